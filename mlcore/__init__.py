@@ -1,5 +1,22 @@
-"""The mathematics of the course, in NumPy and SciPy: one module per idea."""
+"""The mathematics of the course. Read a chapter, then the modules beside it:
+
+    Evaluation   metrics, resampling,
+                 significance, bias_variance,
+                 learners, simulations
+    VC theory    vc, bounds, simulations
+    Calculus     calculus, backprop, gradcheck
+    LDA          projection, fisher, lda
+    Logistic     losses, descent, logistic
+    SVM          svm, svm_solvers, kernels,
+                 multiclass
+    Throughout   datasets, preprocessing
+
+In `lda`, `logistic` and `svm`, start at `textbook_fit`, which is the chapter's algorithm. `fit`
+gives the same answer on harder input too, by machinery in `_solvers` that you need not read.
+"""
 
 from mlcore._checks import ConvergenceWarning
+from mlcore._models import Classifier, Model
 
-__all__ = ["ConvergenceWarning"]
+__all__ = ["Classifier", "ConvergenceWarning", "Model"]
+__version__ = "0.2.0"

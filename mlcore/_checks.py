@@ -51,6 +51,15 @@ def matrix(X: ArrayLike, name: str = "X", features: int | None = None) -> Floats
     return array
 
 
+def square(S: ArrayLike, name: str, size: int | None = None) -> Floats:
+    """`S` as finite floats of shape (d, d), with d = `size` if that is given."""
+    array = numbers(S, name)
+    if array.ndim != 2 or array.shape != (size or len(array),) * 2:
+        wanted = f"{size} × {size}" if size else "square"
+        raise ValueError(f"{name} must be a {wanted} matrix, but has shape {array.shape}")
+    return array
+
+
 def vector(values: ArrayLike, name: str, length: int | None = None) -> Floats:
     """`values` as finite floats of shape (n,), with n = `length` if that is given."""
     return _flat(numbers(values, name), name, length)
@@ -76,6 +85,14 @@ def classes(y: ArrayLike, name: str = "y", length: int | None = None) -> tuple[L
     if len(found) < 2:
         raise ValueError(f"{name} has only one class ({found[0]}); at least two are needed")
     return found, index
+
+
+def two_classes(y: ArrayLike, length: int) -> tuple[Labels, Floats]:
+    """The two sorted classes of `y`, and `y` as −1 for the first and +1 for the second."""
+    found, index = classes(y, length=length)
+    if len(found) > 2:
+        raise ValueError(f"y has {len(found)} classes, but an SVM takes two; see multiclass")
+    return found, 2.0 * index - 1
 
 
 def positive(value: float, name: str, *, zero: bool = False, infinite: bool = False) -> float:

@@ -1,9 +1,51 @@
-"""What resampling and multi-class code asks of a learner, ours or anyone's."""
+"""What every model offers, and so what resampling and multi-class code may ask of one."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Protocol
+
+from numpy.typing import ArrayLike
 
 from mlcore._checks import Floats, Labels
 
-Fit = Callable[[Floats, Labels], Any]
-"""`fit(X, y)` returns a model that has `predict(X)`."""
+
+class Model(Protocol):
+    """Whatever a `fit(X, y)` returns, ours or anyone's: a classifier or a regression."""
+
+    def predict(self, X: ArrayLike, /) -> Labels:
+        """A label or a value for each row of `X` (n, d), of shape (n,)."""
+
+
+class Classifier(Model, Protocol):
+    """A model that scores its K classes, and predicts the best.
+
+    A linear one also has `coef` and `intercept`, and its scores are `X @ coef.T + intercept`.
+    """
+
+    @property
+    def classes(self) -> Labels:
+        """The sorted labels, (K,)."""
+
+    def decision_function(self, X: ArrayLike, /) -> Floats:
+        """The scores of the rows of `X` (n, d).
+
+        For two classes they are (n,), and positive for the second. For more they are (n, K), and
+        the largest in a row is its prediction. `multiclass.OneVsRest` gives (n, K) for two as well.
+        """
+
+
+Fit = Callable[[Floats, Labels], Model]
+"""`fit(X, y)` returns a model."""
+
+METHODS = ("predict", "decision_function", "predict_proba")
+FACTS = ("classes", "converged")
+"""A wrapper has whichever of these methods and facts its model has."""
+
+
+def best_class(classes: Labels, scores: Floats) -> Labels:
+    """The prediction (n,) that goes with the `scores` of a `decision_function`."""
+    return classes[scores.argmax(axis=1) if scores.ndim == 2 else (scores > 0).astype(int)]
+
+
+def as_decision(scores: Floats) -> Floats:
+    """One score for each class, (n, K), in the shape that `decision_function` gives."""
+    return scores[:, 1] - scores[:, 0] if scores.shape[1] == 2 else scores

@@ -86,9 +86,7 @@ def product_gradients(G: ArrayLike, W: ArrayLike, X: ArrayLike) -> tuple[Floats,
 
 def quadratic_hessian(A: ArrayLike) -> Floats:
     """The Hessian A + Aᵀ (n, n) of xᵀAx, which is 2A only if A is symmetric."""
-    A = _matrix(A, "A")
-    if A.shape != A.T.shape:
-        raise ValueError(f"A must be square, but has shape {A.shape}")
+    A = check.square(A, "A")
     return A + A.T
 
 

@@ -52,7 +52,7 @@ def summed_covariances(X: ArrayLike, y: ArrayLike) -> Floats:
 
 def shrink(S: ArrayLike, shrinkage: float) -> Floats:
     """(1 − s)S + s(tr S / d)I for s = `shrinkage`: S (d, d) drawn towards a sphere of its size."""
-    S, s = _square(S, "S"), check.fraction(shrinkage, "shrinkage", ends=True)
+    S, s = check.square(S, "S"), check.fraction(shrinkage, "shrinkage", ends=True)
     return (1 - s) * S + s * np.trace(S) / len(S) * np.eye(len(S))
 
 
@@ -64,8 +64,8 @@ def criterion(omega: ArrayLike, S_b: ArrayLike, S_w: ArrayLike) -> float:
 def trace_ratio(W: ArrayLike, S_b: ArrayLike, S_w: ArrayLike) -> float:
     """tr(WᵀS_bW) / tr(WᵀS_wW) for W (d, k). With k > 1, `discriminants` does not maximise it."""
     W = check.matrix(W, "W")
-    between = float(np.trace(W.T @ _square(S_b, "S_b", len(W)) @ W))
-    within = float(np.trace(W.T @ _square(S_w, "S_w", len(W)) @ W))
+    between = float(np.trace(W.T @ check.square(S_b, "S_b", len(W)) @ W))
+    within = float(np.trace(W.T @ check.square(S_w, "S_w", len(W)) @ W))
     if max(between, within) <= 0:
         raise ValueError("the ratio is 0/0: the direction is zero, or no sample varies along it")
     return between / within if within > 0 else np.inf
@@ -77,7 +77,7 @@ def direction(S_w: ArrayLike, m0: ArrayLike, m1: ArrayLike, pseudo: bool = False
     `pseudo` takes the pseudo-inverse instead. That accepts a singular S_w, but discards its null
     space, which may be just where the classes come apart.
     """
-    S_w = _square(S_w, "S_w")
+    S_w = check.square(S_w, "S_w")
     gap = check.vector(m0, "m0", len(S_w)) - check.vector(m1, "m1", len(S_w))
     if pseudo:
         return np.asarray(np.linalg.lstsq(S_w, gap, rcond=None)[0], float)
@@ -90,10 +90,10 @@ def discriminants(S_b: ArrayLike, S_w: ArrayLike) -> tuple[Floats, Floats]:
 
     Whitening by A, with AᵀS_wA = I, leaves the ordinary symmetric eigenproblem of AᵀS_bA.
     """
-    S_w = _square(S_w, "S_w")
+    S_w = check.square(S_w, "S_w")
     scale = _require_regular(S_w)
     A = whitening(S_w / np.outer(scale, scale)) / scale[:, None]
-    eigenvalues, V = np.linalg.eigh(A.T @ _square(S_b, "S_b", len(S_w)) @ A)
+    eigenvalues, V = np.linalg.eigh(A.T @ check.square(S_b, "S_b", len(S_w)) @ A)
     return eigenvalues[::-1], A @ V[:, ::-1]
 
 
@@ -117,13 +117,6 @@ def _groups(X: ArrayLike, y: ArrayLike) -> list[Floats]:
     X = check.matrix(X)
     classes, index = check.classes(y, length=len(X))
     return [X[index == k] for k in range(len(classes))]
-
-
-def _square(S: ArrayLike, name: str, d: int | None = None) -> Floats:
-    S = check.matrix(S, name, d)
-    if S.shape != S.T.shape:
-        raise ValueError(f"{name} must be square, but has shape {S.shape}")
-    return S
 
 
 def _require_regular(S_w: Floats) -> Floats:

@@ -12,11 +12,10 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.linalg import blas
-from scipy.spatial.distance import cdist
 
 from mlcore import _checks as check
 from mlcore._checks import Floats
+from mlcore._pairwise import squared_distances
 
 __all__ = ["RBF", "Kernel", "Linear", "Polynomial"]
 
@@ -77,7 +76,9 @@ class RBF:
     def __call__(self, X: ArrayLike, Z: ArrayLike) -> Floats:
         """The Gram matrix (n, m) of the rows of `X` (n, d) and `Z` (m, d)."""
         X, Z = _pair(X, Z)
-        return np.minimum(self._against(Z)(X), 1)
+        distances = squared_distances(X, Z, tolerance=1e-12 / self.gamma).clip(0)
+        with np.errstate(over="ignore"):  # the exponent can only overflow to −∞, which gives 0
+            return np.exp(-self.gamma * distances)
 
     def features(self, X: ArrayLike, degree: int) -> Floats:
         """The infinite feature map of the rows of `X` (n, d), cut off after `degree`.
@@ -91,38 +92,6 @@ class RBF:
         weights = np.sqrt([_orderings(t) / math.factorial(len(t)) for t in terms])
         powers = np.column_stack([X[:, t].prod(axis=1) for t in terms])
         return np.exp(-(X**2).sum(axis=1, keepdims=True) / 2) * weights * powers
-
-    def _against(self, Z: Floats) -> Callable[[Floats], Floats]:
-        """The function X ↦ k(X, Z), with the work that depends on Z alone done once.
-
-        The exponent is γ(2xᵀz − ‖x‖² − ‖z‖²), one matrix product. That sum cancels far from the
-        origin, so the origin moves to the middle of Z. If Z is still many kernel widths across,
-        or too small to repay the set-up, plain differences are used.
-        """
-
-        @np.errstate(over="ignore")
-        def plain(X: Floats) -> Floats:
-            return np.exp(-self.gamma * cdist(X, Z, "sqeuclidean"))
-
-        with np.errstate(over="ignore", invalid="ignore"):
-            centre = Z.mean(axis=0)
-            V = Z - centre
-            vv = self.gamma * np.einsum("ij,ij->i", V, V)
-        if Z.size <= 64 or not vv.max() <= 1e3:
-            return plain
-        right = np.column_stack([2 * (self.gamma * V), np.ones(len(V)), -vv]).T
-
-        @np.errstate(over="ignore")
-        def gram(X: Floats) -> Floats:
-            left = np.ones((len(X), len(right)))
-            U = np.subtract(X, centre, out=left[:, :-2])
-            left[:, -2] = -self.gamma * np.einsum("ij,ij->i", U, U)
-            if np.isinf(left[:, -2]).any():
-                return plain(X)
-            exponent = blas.dgemm(1, right, left.T, trans_a=1).T  # left @ right; see `_gram.times`.
-            return np.exp(exponent, out=exponent)
-
-        return gram
 
 
 def _pair(X: ArrayLike, Z: ArrayLike) -> tuple[Floats, Floats]:

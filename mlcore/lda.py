@@ -9,11 +9,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlcore import _checks as check
-from mlcore import _span
-from mlcore._checks import Floats, Indices, Labels
+from mlcore import fisher
+from mlcore._checks import Floats, Labels
+from mlcore._models import as_decision
+from mlcore._pairwise import in_blocks, squared_distances
+from mlcore._solvers.lda import solve
 from mlcore.losses import softmax
 
-__all__ = ["LDA", "fit"]
+__all__ = ["LDA", "fit", "textbook_fit"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,23 +43,70 @@ class LDA:
         """The coordinates Wᵀ(x − m) of each row, (n, k). Keep the first few to reduce further."""
         return (check.matrix(X, features=len(self.mean)) - self.mean) @ self.directions
 
+    @property
+    def coef(self) -> Floats:
+        """The weights of x in the scores, Wc_k: (K, d), or for two classes (d,)."""
+        return as_decision(self.directions @ self.transform(self.means).T).T
+
+    @property
+    def intercept(self) -> float | Floats:
+        """The scores at x = 0: (K,), or for two classes one number."""
+        return self.decision_function(np.zeros((1, len(self.mean))))[0]
+
+    def decision_function(self, X: ArrayLike) -> Floats:
+        """The scores zᵀc_k − ½‖c_k‖² + ln π_k, (n, K), where z and c_k are x and m_k transformed.
+
+        For two classes it is the second less the first, (n,): the log-odds of the second.
+        """
+        scores, shared = self._scores(X)
+        if len(self.classes) > 2:
+            best = np.arange(len(scores)), scores.argmax(axis=1)
+            scores += shared[:, None]
+            scores[best] = np.nextafter(scores[best], np.inf)  # rounding must not make it a tie
+        return as_decision(scores)
+
     def predict_proba(self, X: ArrayLike) -> Floats:
-        """P(k | x) ∝ π_k exp(−½‖z − c_k‖²), (n, K), where z and c_k are x and m_k transformed."""
-        Z, C = self.transform(X), self.transform(self.means)
-        # Measuring from the nearest centre keeps large squares from cancelling one another.
-        nearest = np.argmax(Z @ C.T - np.sum(C**2, axis=1) / 2, axis=1)
-        scores = (Z - C[nearest]) @ C.T - np.sum((C[:, None] - C) ** 2, axis=2)[nearest] / 2
-        possible, P = self.priors > 0, np.zeros_like(scores)
-        P[:, possible] = softmax(scores[:, possible] + np.log(self.priors[possible]))
-        return P
+        """P(k | x) ∝ π_k exp(−½‖z − c_k‖²), (n, K): the softmax of the scores."""
+        return softmax(self._scores(X)[0].clip(min=np.finfo(float).min))  # as a prior may be 0
 
     def predict(self, X: ArrayLike) -> Labels:
         """The most probable class of each row, (n,): with equal priors, the nearest centre."""
-        return self.classes[self.predict_proba(X).argmax(axis=1)]
+        X = check.matrix(X)
+        best = in_blocks(lambda rows: self._scores(rows)[0].argmax(axis=1), X, len(self.classes))
+        return self.classes[best]
+
+    def _scores(self, X: ArrayLike) -> tuple[Floats, Floats]:
+        """The scores (n, K) less ½‖c‖² for the nearest centre c, and that term (n,).
+
+        Measuring from the nearest centre keeps large squares from cancelling one another.
+        """
+        Z, C = self.transform(X), self.transform(self.means)
+        halves = np.sum(C**2, axis=1) / 2
+        nearest = np.argmax(Z @ C.T - halves, axis=1)
+        gaps = squared_distances(C[nearest], C, tolerance=1e-10)
+        with np.errstate(divide="ignore"):
+            return (Z - C[nearest]) @ C.T - gaps / 2 + np.log(self.priors), halves[nearest]
+
+
+def textbook_fit(X: ArrayLike, y: ArrayLike) -> LDA:
+    """The chapter's algorithm: form S_w and S_b, and keep the top K − 1 eigenvectors.
+
+    It needs the inverse of S_w, and raises a `ValueError` if there is none.
+    """
+    X = check.matrix(X)
+    classes, index = check.classes(y, length=len(X))
+    N, K = len(X), len(classes)
+    priors = np.bincount(index) / N
+    means, mean = fisher.class_means(X, y), X.mean(axis=0)
+    S_w, S_b = fisher.within_scatter(X, y), fisher.between_scatter(X, y)
+    eigenvalues, W = fisher.discriminants(S_b, S_w)
+    W = W[:, : K - 1] * np.sqrt(N - K)  # now WᵀΣW = I, for Σ = S_w / (N − K)
+    W = np.where((means[0] - mean) @ W > 0, -W, W)  # put the first class on the negative side
+    return LDA(classes, priors, means, mean, W, eigenvalues[: K - 1])
 
 
 def fit(X: ArrayLike, y: ArrayLike, priors: ArrayLike | None = None, shrinkage: float = 0.0) -> LDA:
-    """Solve S_bW = S_wWΛ for X (n, d) and labels y (n,): whiten S_w, then diagonalise S_b.
+    """Solve S_bW = S_wWΛ for X (n, d) and labels y (n,), whether or not S_w has an inverse.
 
     `priors` follow the sorted classes, or are keyed by them, and default to the classes' shares of
     y. They move the boundaries, not the directions. A `shrinkage` s from 0 to 1 replaces S_w by
@@ -64,45 +114,8 @@ def fit(X: ArrayLike, y: ArrayLike, priors: ArrayLike | None = None, shrinkage: 
     """
     X, s = check.matrix(X), check.fraction(shrinkage, "shrinkage", ends=True)
     classes, index = check.classes(y, length=len(X))
-    (N, d), K, counts = X.shape, len(classes), np.bincount(index)
-    priors = counts / N if priors is None else _priors(priors, classes)
-    means, F = _means_and_within_root(X, index, counts)  # S_w = FᵀF
-    mean = means[0] + counts / N @ (means - means[0])
-    B = np.sqrt(counts)[:, None] * (means - mean)  # S_b = BᵀB
-    noise = _span.rounding(np.abs(means).max(axis=0), N)
-
-    # Whitening S_t first drops the directions in which nothing varies, and only those.
-    if s > 0 and F.any():
-        ridge = np.sqrt(s / d) * float(_span.lengths(_span.lengths(F)))
-        F = np.sqrt(1 - s) * F
-        A = _span.penalised_whitener(np.vstack([F, B]), ridge, noise)
-        within, noise = np.vstack([F @ A, ridge * A]), 0 * noise
-    else:
-        A = _span.whitener(np.vstack([F, B]), noise)
-        within = np.vstack([F @ A, np.zeros((K, A.shape[1]))])
-    _, spread, Vt = np.linalg.svd(within, full_matrices=False)
-    A = A @ Vt.T
-    flat = spread <= _span.lengths(A * (noise + 1e-13 * _span.lengths(F))[:, None])
-    A = A / np.where(flat, 1e-4 * spread[~flat].min(initial=1.0), spread)  # now AᵀS_wA = I
-
-    _, separation, Vt = np.linalg.svd(B @ A, full_matrices=False)
-    V = Vt[: K - 1].T
-    eigenvalues = np.where(np.sum(V[flat] ** 2, axis=0) > 0.5, np.inf, separation[: K - 1] ** 2)
-    W = A @ V * np.sqrt(max(N - K, 1))
-    return LDA(classes, priors, means, mean, np.where(B[0] @ W > 0, -W, W), eigenvalues)
-
-
-def _means_and_within_root(X: Floats, index: Indices, counts: Indices) -> tuple[Floats, Floats]:
-    small = index.astype(np.min_scalar_type(len(counts)))  # NumPy sorts these in linear time
-    R = X.take(np.argsort(small, kind="stable"), axis=0)
-    means = np.empty((len(counts), X.shape[1]))
-    for k, group in enumerate(np.split(R, np.cumsum(counts)[:-1])):
-        first = group[0].copy()
-        group -= first  # so that a constant leaves exactly 0, and an offset costs no digits
-        shift = np.ones(len(group)) @ group / len(group)
-        group -= shift
-        means[k] = first + shift
-    return means, _span.root(R)
+    priors = np.bincount(index) / len(X) if priors is None else _priors(priors, classes)
+    return LDA(classes, priors, *solve(X, index, s))
 
 
 def _priors(priors: ArrayLike, classes: Labels) -> Floats:

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.polynomial.legendre import legval, legvander
 from numpy.typing import ArrayLike
-from scipy.spatial.distance import cdist
 
 from mlcore import _checks as check
 from mlcore._checks import Floats, Labels
+from mlcore._models import as_decision
+from mlcore._pairwise import in_blocks, squared_distances
 
 __all__ = ["Neighbours", "Polynomial", "nearest_mean", "nearest_neighbours", "polynomial"]
 
@@ -42,15 +43,39 @@ class Neighbours:
     k: int
     average: bool
 
+    @property
+    def classes(self) -> Labels:
+        """The sorted labels, (K,). A model that averages has none."""
+        if self.average:
+            raise AttributeError("a model that averages its neighbours has no classes")
+        return np.unique(self.y)
+
+    def decision_function(self, X: ArrayLike) -> Floats:
+        """Each class's share of the vote, (n, K); for two, the second's less the first's, (n,)."""
+        X, classes = check.matrix(X, features=self.X.shape[1]), self.classes
+        return as_decision(in_blocks(lambda U: self._votes(U, classes), X, len(self.X))) / self.k
+
     def predict(self, X: ArrayLike) -> Labels:
         """A label for each row of `X` (n, d). Ties go to the earlier row and the earlier class."""
-        distances = cdist(check.matrix(X, features=self.X.shape[1]), self.X)
-        nearest = np.argsort(distances, axis=1, kind="stable")[:, : self.k]
+        X = check.matrix(X, features=self.X.shape[1])
         if self.average:
-            return self.y[nearest].mean(axis=1)
-        classes, index = np.unique(self.y, return_inverse=True)
-        votes = np.sum(index[nearest, None] == np.arange(len(classes)), axis=1)
-        return classes[votes.argmax(axis=1)]
+            return in_blocks(lambda U: self._nearest(U).mean(axis=1), X, len(self.X))
+        classes = self.classes
+        return classes[in_blocks(lambda U: self._votes(U, classes).argmax(axis=1), X, len(self.X))]
+
+    def _nearest(self, X: Floats) -> Labels:
+        """The labels (n, k) of the nearest stored rows."""
+        distances = np.sqrt(squared_distances(X, self.X))
+        furthest = np.partition(distances, self.k - 1, axis=1)[:, self.k - 1]
+        rows, near = np.nonzero(distances <= furthest[:, None])  # more than k where there are ties
+        near = near[np.lexsort((distances[rows, near], rows))]
+        first = np.searchsorted(rows, np.arange(len(X)))
+        return self.y[near[first[:, None] + np.arange(self.k)]]
+
+    def _votes(self, X: Floats, classes: Labels) -> Floats:
+        votes = np.zeros((len(X), len(classes)))
+        np.add.at(votes, (np.arange(len(X))[:, None], classes.searchsorted(self._nearest(X))), 1)
+        return votes
 
 
 def polynomial(X: ArrayLike, y: ArrayLike, degree: int = 1) -> Polynomial:

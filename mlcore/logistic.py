@@ -6,17 +6,19 @@ The losses and their derivatives are in `mlcore.losses`, and the textbook solver
 
 import warnings
 from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from mlcore import _checks as check
-from mlcore import _design, _newton, _separation
+from mlcore import descent, losses
 from mlcore._checks import Floats, Indices, Labels
-from mlcore._likelihood import Likelihood
-from mlcore.losses import softmax
+from mlcore._models import best_class
+from mlcore._solvers.logistic import Solution, solve
 
-__all__ = ["Calibration", "Logistic", "SeparableError", "calibration_curve", "fit"]
+__all__ = ["Calibration", "Logistic", "SeparableError", "calibration_curve", "fit", "textbook_fit"]
 
 
 class SeparableError(ValueError):
@@ -50,12 +52,30 @@ class Logistic:
     def predict_proba(self, X: ArrayLike) -> Floats:
         """The probability of each class, (n, K). For two, softmax(0, z) = (1 − σ(z), σ(z))."""
         z = self.decision_function(X)
-        return softmax(z if z.ndim == 2 else np.column_stack([np.zeros_like(z), z]))
+        return losses.softmax(z if z.ndim == 2 else np.column_stack([np.zeros_like(z), z]))
 
     def predict(self, X: ArrayLike) -> Labels:
         """The most probable class of each row, (n,)."""
-        z = self.decision_function(X)
-        return self.classes[z.argmax(axis=1) if z.ndim == 2 else (z > 0).astype(int)]
+        return best_class(self.classes, self.decision_function(X))
+
+
+def textbook_fit(X: ArrayLike, y: ArrayLike, l2: float = 0.0) -> Logistic:
+    """The chapter's algorithm: damped Newton steps on the penalised cross-entropy, from θ = 0.
+
+    It does not notice separable classes, and can lose a feature that is in very small units.
+    """
+    X = check.matrix(X)
+    classes, index = check.classes(y, length=len(X))
+    K, d = len(classes), X.shape[1]
+    formulas: Any = losses.logistic_loss, losses.logistic_gradient, losses.logistic_hessian
+    if K > 2:
+        formulas = losses.softmax_loss, losses.softmax_gradient, losses.softmax_hessian
+    loss, gradient, hessian = (partial(f, X=X, y=index, l2=l2) for f in formulas)
+    start = np.zeros(d + 1 if K == 2 else (K, d + 1))
+    path = descent.newton(loss, gradient, hessian, start)
+    theta = path.points[-1]
+    errors = _standard_errors(hessian(theta)) if K == 2 else None
+    return _record(classes, Solution(theta, -float(loss(theta, l2=0)), errors, path.converged))
 
 
 def fit(X: ArrayLike, y: ArrayLike, l2: float = 0.0) -> Logistic:
@@ -67,31 +87,16 @@ def fit(X: ArrayLike, y: ArrayLike, l2: float = 0.0) -> Logistic:
     """
     X, l2 = check.matrix(X), check.positive(l2, "l2", zero=True)
     classes, index = check.classes(y, length=len(X))
-    K, counts = len(classes), np.bincount(index)
-    design = _design.build(X, l2)
-    # The penalty falls on the weights less their mean over the classes, where it is least.
-    coupling, root = np.eye(K - 1) - (1 / K if K > 2 else 0), np.sqrt(l2) * design.A[1:]
-    problem = Likelihood(design.Z, index, coupling, root.T @ root)
-    start = np.zeros((K - 1, design.Z.shape[1]))
-    start[:, 0] = np.log(counts[1:] / counts[0]) / design.Z[0, 0]
-    point, H, converged = _newton.minimise(problem, start, 0 if l2 else _separation.COMPLETE)
-    separable = l2 == 0 and _separation.separable(problem, point, H, design.noise)
-    if separable:
+    found = solve(X, index, l2)
+    if found is None:
         raise SeparableError(
             "the classes are separable (at least in part), so the likelihood rises for ever as "
             "the weights grow and no best fit exists; add a penalty, such as l2=1.0"
         )
-    converged = converged and separable is not None
-    if not converged:
+    if not found.converged:
         message = "logistic regression did not converge; if the classes may be separable, raise l2"
         warnings.warn(message, check.ConvergenceWarning, stacklevel=2)
-    theta = point.theta @ design.A.T
-    if K == 2:
-        errors = _design.standard_errors(design, _newton.cholesky(H), l2)
-        b = float(theta[0, 0])
-        return Logistic(classes, theta[0, 1:], b, point.log_likelihood, errors, converged)
-    theta = np.insert(theta, 0, 0, axis=0) - theta.sum(axis=0) / K
-    return Logistic(classes, theta[:, 1:], theta[:, 0], point.log_likelihood, None, converged)
+    return _record(classes, found)
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,3 +119,17 @@ def calibration_curve(y: ArrayLike, p: ArrayLike, bins: int = 10) -> Calibration
     edges = np.linspace(0, 1, bins + 1)[1:-1]
     _, which, counts = np.unique(np.searchsorted(edges, p), return_inverse=True, return_counts=True)
     return Calibration(np.bincount(which, p) / counts, np.bincount(which, index) / counts, counts)
+
+
+def _record(classes: Labels, found: Solution) -> Logistic:
+    theta, log_likelihood, errors, converged = found
+    if theta.ndim == 1:
+        return Logistic(classes, theta[1:], float(theta[0]), log_likelihood, errors, converged)
+    theta = theta - theta.mean(axis=0)  # adding one vector to every row changes no probability
+    return Logistic(classes, theta[:, 1:], theta[:, 0], log_likelihood, errors, converged)
+
+
+def _standard_errors(H: Floats) -> Floats:
+    """√diag(H⁻¹), from H's eigenvectors: an error is then huge, and not NaN, if H is singular."""
+    curvatures, V = np.linalg.eigh(H)
+    return np.sqrt(V**2 @ (1 / curvatures.clip(1e-16 * curvatures[-1] + 1e-300)))

@@ -5,11 +5,11 @@ is positive.
 """
 
 from dataclasses import dataclass
+from statistics import NormalDist
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import special
 
 from mlcore import _checks as check
 from mlcore._checks import Floats, Indices, Labels
@@ -109,7 +109,7 @@ def wald_interval(errors: ArrayLike, N: int, confidence: float = 0.95) -> tuple[
 
     `errors` is a count of mistakes among `N`, or an array of counts; z is the normal quantile.
     """
-    p, z = _counts(errors, N) / N, -special.ndtri(_tail(confidence))
+    p, z = _counts(errors, N) / N, -NormalDist().inv_cdf(_tail(confidence))
     half = z * np.sqrt(p * (1 - p) / N)
     return np.maximum(p - half, 0), np.minimum(p + half, 1)
 
@@ -119,7 +119,7 @@ def wilson_interval(errors: ArrayLike, N: int, confidence: float = 0.95) -> tupl
 
     `errors` is a count of mistakes among `N`, or an array of counts; z is the normal quantile.
     """
-    p, z = _counts(errors, N) / N, -special.ndtri(_tail(confidence))
+    p, z = _counts(errors, N) / N, -NormalDist().inv_cdf(_tail(confidence))
     c = z**2 / N
     centre = (p + c / 2) / (1 + c)
     half = np.sqrt(c * p * (1 - p) + c**2 / 4) / (1 + c)
@@ -134,6 +134,8 @@ def clopper_pearson_interval(
     `errors` is a count of mistakes among `N`, or an array of counts. The interval covers the
     true risk at least as often as promised, whatever that risk is.
     """
+    from scipy import special
+
     k, tail = _counts(errors, N), _tail(confidence)
     low = special.betaincinv(np.maximum(k, 1), N - k + 1, tail)
     high = special.betaincinv(k + 1, np.maximum(N - k, 1), 1 - tail)

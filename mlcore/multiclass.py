@@ -3,6 +3,9 @@
 `fit(X, y)` is given the labels −1 and +1, and returns a model whose `decision_function(X)` is
 positive for +1; failing that, the score is the difference of its two `predict_proba(X)`. Our models
 and scikit-learn's both serve, so long as each call makes a new one.
+
+LDA is always scored by its probabilities. Its log-odds are huge far from a pair of classes, and
+would settle ties by the contests that matter least.
 """
 
 from dataclasses import dataclass
@@ -14,7 +17,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from mlcore import _checks as check
 from mlcore._checks import Floats, Indices, Labels
-from mlcore._models import Fit
+from mlcore._models import Fit, Model, best_class
+from mlcore.lda import LDA
 
 __all__ = ["OneVsOne", "OneVsRest", "one_vs_one", "one_vs_rest"]
 
@@ -25,7 +29,7 @@ class OneVsOne:
 
     classes: Labels
     pairs: tuple[tuple[int, int], ...]
-    models: tuple[Any, ...]
+    models: tuple[Model, ...]
 
     def votes(self, X: ArrayLike) -> Indices:
         """How many contests each class wins at each row of `X` (n, d), of shape (n, K)."""
@@ -36,11 +40,19 @@ class OneVsOne:
         votes = self.votes(X)
         return (votes == votes.max(axis=1, keepdims=True)).sum(axis=1) > 1
 
+    def decision_function(self, X: ArrayLike) -> Floats:
+        """Each class's votes, plus its summed scores scaled to at most ⅓ of a vote: (n, K).
+
+        For two classes it is the score of their one contest, (n,).
+        """
+        votes, sums = self._tally(X)
+        if len(self.classes) == 2:
+            return sums[:, 1]
+        return votes + sums / np.abs(sums).max(axis=1, keepdims=True, initial=1e-300) / 3
+
     def predict(self, X: ArrayLike) -> Labels:
         """The class with the most votes, (n,). A tie goes to the largest sum of scores."""
-        votes, sums = self._tally(X)
-        leading = votes == votes.max(axis=1, keepdims=True)
-        return self.classes[np.where(leading, sums, -np.inf).argmax(axis=1)]
+        return best_class(self.classes, self.decision_function(X))
 
     def _tally(self, X: ArrayLike) -> tuple[Indices, Floats]:
         scores = _scores(self.models, X)
@@ -59,10 +71,10 @@ class OneVsRest:
     """K `models`, one for each of the sorted `classes` (K,) against all the others."""
 
     classes: Labels
-    models: tuple[Any, ...]
+    models: tuple[Model, ...]
 
     def decision_function(self, X: ArrayLike) -> Floats:
-        """Each class's score at each row of `X` (n, d), of shape (n, K)."""
+        """Each class's score at each row of `X` (n, d): (n, K), even for two classes."""
         return _scores(self.models, X)
 
     def votes(self, X: ArrayLike) -> Indices:
@@ -102,7 +114,7 @@ def _arguments(fit: Fit, X: ArrayLike, y: ArrayLike) -> tuple[Floats, Labels, In
     return X, *check.classes(y, length=len(X))
 
 
-def _checked(models: list[Any]) -> tuple[Any, ...]:
+def _checked(models: list[Model]) -> tuple[Model, ...]:
     if not any(hasattr(models[0], name) for name in ("decision_function", "predict_proba")):
         raise ValueError("fit must return a model with decision_function(X) or predict_proba(X)")
     if len({id(model) for model in models}) < len(models):
@@ -115,8 +127,13 @@ def _checked(models: list[Any]) -> tuple[Any, ...]:
 
 def _scores(models: tuple[Any, ...], X: ArrayLike) -> Floats:
     X = check.matrix(X)
-    if hasattr(models[0], "decision_function"):
+    if hasattr(models[0], "decision_function") and not _is_lda(models[0]):
         scores = [model.decision_function(X) for model in models]
     else:
         scores = [model.predict_proba(X) @ [-1, 1] for model in models]
     return np.column_stack([check.vector(s, "decision_function(X)", len(X)) for s in scores])
+
+
+def _is_lda(model: object) -> bool:
+    """Whether it is an LDA, or wraps one."""
+    return isinstance(model, LDA) or (hasattr(model, "model") and _is_lda(model.model))

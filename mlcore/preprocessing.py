@@ -1,5 +1,6 @@
 """Standardising features, with statistics taken from the training data alone."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,12 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlcore import _checks as check
-from mlcore._checks import Floats
-from mlcore._models import Fit
+from mlcore._checks import Floats, Labels
+from mlcore._models import FACTS, METHODS, Fit, Model
 
 __all__ = ["Scaler", "Standardised", "fit_scaler", "standardised"]
-
-_PREDICTIONS = ("predict", "decision_function", "predict_proba")
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,15 +33,17 @@ class Scaler:
 class Standardised:
     """A `model` fitted to standardised features, and the `scaler` that made them.
 
-    It has whichever of `predict`, `decision_function` and `predict_proba` the model has, and
-    they take rows in the original units.
+    It has whichever of `classes`, `converged`, `predict`, `decision_function` and `predict_proba`
+    the model has, and the methods take rows in the original units.
     """
 
     scaler: Scaler
-    model: Any
+    model: Model
 
     def __getattr__(self, name: str) -> Any:
-        if name not in _PREDICTIONS:
+        if name in FACTS:
+            return getattr(self.model, name)
+        if name not in METHODS:
             raise AttributeError(f"a standardised model has no {name}; try .model.{name}")
         method = getattr(self.model, name)
         return lambda X: method(self.scaler.transform(X))
@@ -62,13 +63,13 @@ def fit_scaler(X: ArrayLike) -> Scaler:
     return Scaler(X[0] + shifted.mean(axis=0), np.where(constant, np.inf, scale))
 
 
-def standardised(fit: Fit) -> Fit:
+def standardised(fit: Fit) -> Callable[[Floats, Labels], Standardised]:
     """A `fit` that first standardises the rows it is given, and returns a `Standardised` model.
 
     Under cross-validation each fold gets its own scaler, so no test row leaks into it.
     """
 
-    def fit_standardised(X: ArrayLike, y: Any) -> Standardised:
+    def fit_standardised(X: ArrayLike, y: Labels) -> Standardised:
         scaler = fit_scaler(X)
         return Standardised(scaler, fit(scaler.transform(X), y))
 

@@ -33,9 +33,9 @@ def whitening(S: ArrayLike, amount: float = 1.0) -> Floats:
 
     With `amount` 1, AᵀSA = I, so the rows of XA spread equally in all directions. With 0, A = I.
     """
-    S, amount = check.matrix(S, "S"), check.fraction(amount, "amount", ends=True)
-    if S.shape != S.T.shape or np.abs(S - S.T).max() > 1e-10 * np.abs(S).max():
-        raise ValueError("S must be a square, symmetric matrix")
+    S, amount = check.square(S, "S"), check.fraction(amount, "amount", ends=True)
+    if np.abs(S - S.T).max() > 1e-10 * np.abs(S).max():
+        raise ValueError("S must be a symmetric matrix")
     spread, V = np.linalg.eigh(S)
     if spread[0] <= 1e-14 * spread[-1]:
         raise ValueError("S is singular or not positive definite; shrink it or rescale the data")

@@ -3,7 +3,7 @@
 A split is a pair `(train, test)` of arrays of row numbers.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,13 +12,12 @@ from numpy.typing import ArrayLike
 
 from mlcore import _checks as check
 from mlcore._checks import Floats, Indices, Labels, Seed
-from mlcore._models import Fit
+from mlcore._models import FACTS, METHODS, Fit, Model
 from mlcore.metrics import error_rate
-from mlcore.preprocessing import _PREDICTIONS
 
 __all__ = ["Tuned", "bootstrap", "cross_validate", "hold_out", "k_fold", "tuned"]
 
-_Split = tuple[Indices, Indices]
+_Split = Sequence[Indices]
 _Loss = Callable[[Labels, Labels], float]
 
 
@@ -27,15 +26,15 @@ class Tuned:
     """The `best` setting, every setting's mean cross-validated loss in `errors`, and the `model`.
 
     The model is the best setting refitted on all the rows. This record has whichever of
-    `predict`, `decision_function` and `predict_proba` the model has.
+    `classes`, `converged`, `predict`, `decision_function` and `predict_proba` the model has.
     """
 
     best: Any
     errors: dict[Any, float]
-    model: Any
+    model: Model
 
     def __getattr__(self, name: str) -> Any:
-        if name not in _PREDICTIONS:
+        if name not in METHODS + FACTS:
             raise AttributeError(f"a tuned model has no {name}; try .model.{name}")
         return getattr(self.model, name)
 
@@ -61,15 +60,17 @@ def k_fold(
 ) -> list[_Split]:
     """`repeats` × `k` splits: shuffle the rows of `y` (n,), deal them to k folds, test on each.
 
-    If stratified, every class is dealt as evenly as possible. k = n is leave-one-out.
+    If stratified, every class is dealt as evenly as possible. k = n is leave-one-out. Beyond
+    100 folds a pair lists its rows only when it is read, so that memory does not grow as n².
     """
     y, rng = check.labels(y), np.random.default_rng(seed)
     if check.count(k, "k", least=2) > len(y):
         raise ValueError(f"k={k} folds need at least {k} rows, but y has {len(y)}")
-    splits = []
+    splits: list[_Split] = []
     for _ in range(check.count(repeats, "repeats")):
         fold = np.argsort(_shuffled(y, stratify, rng)) % k
-        splits += [(np.flatnonzero(fold != j), np.flatnonzero(fold == j)) for j in range(k)]
+        pairs = [_Fold(fold, j) for j in range(k)]
+        splits += pairs if k > 100 else map(tuple, pairs)
     return splits
 
 
@@ -112,7 +113,7 @@ def tuned(
     loss: _Loss = error_rate,
     stratify: bool = True,
     seed: Seed = 0,
-) -> Fit:
+) -> Callable[[ArrayLike, ArrayLike], Tuned]:
     """A `fit` that chooses among `fits`, {setting: fit}, by k-fold cross-validation.
 
     It returns a `Tuned` model; a tie goes to the earliest setting. The choice sees only the rows
@@ -132,6 +133,20 @@ def tuned(
     return fit_best
 
 
+@dataclass(frozen=True, eq=False)
+class _Fold(Sequence[Indices]):
+    """The pair (train, test) that tests on the rows whose `fold` (n,) is `j`."""
+
+    fold: Indices
+    j: int
+
+    def __len__(self) -> int:
+        return 2
+
+    def __getitem__(self, side: Any) -> Any:
+        return (np.flatnonzero(self.fold != self.j), np.flatnonzero(self.fold == self.j))[side]
+
+
 def _shuffled(y: Labels, stratify: bool, rng: np.random.Generator) -> Indices:
     """The row numbers in random order; if stratified, class by class, the classes shuffled too."""
     order = rng.permutation(len(y))
@@ -141,21 +156,22 @@ def _shuffled(y: Labels, stratify: bool, rng: np.random.Generator) -> Indices:
     return order[np.argsort(rng.permutation(len(classes))[index], kind="stable")]
 
 
-def _checked(splits: Iterable[_Split], N: int) -> list[_Split]:
+def _checked(splits: Iterable[_Split], N: int) -> Iterator[_Split]:
+    """Each split in turn, as two arrays of row numbers."""
+    refusal = ValueError(
+        f"splits must be a list of (train, test) pairs of row numbers below {N}, "
+        "such as k_fold(y) or [hold_out(y)]"
+    )
+    pair = None
     try:
-        pairs = [(np.asarray(train), np.asarray(test)) for train, test in splits]
+        for train, test in splits:
+            pair = np.asarray(train), np.asarray(test)
+            for rows in pair:
+                whole = rows.ndim == 1 and rows.size and rows.dtype.kind in "iu"
+                if not (whole and 0 <= rows.min() <= rows.max() < N):
+                    raise refusal
+            yield pair
     except (TypeError, ValueError):
-        pairs = []
-    if not pairs or not all(
-        rows.ndim == 1
-        and rows.size
-        and rows.dtype.kind in "iu"
-        and 0 <= rows.min() <= rows.max() < N
-        for pair in pairs
-        for rows in pair
-    ):
-        raise ValueError(
-            f"splits must be a list of (train, test) pairs of row numbers below {N}, "
-            "such as k_fold(y) or [hold_out(y)]"
-        )
-    return pairs
+        raise refusal from None
+    if pair is None:
+        raise refusal

@@ -10,7 +10,6 @@ from functools import cache
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import stats
 
 from mlcore import _checks as check
 from mlcore._checks import Floats
@@ -92,6 +91,8 @@ def mcnemar_from_counts(only_a: int, only_b: int, exact: bool = True) -> McNemar
     χ² = max(|a − b| − 1, 0)² / (a + b). The exact p-value is the chance of so uneven a result
     in a + b tosses of a fair coin; with `exact=False` it is the tail of χ² on 1 degree of freedom.
     """
+    from scipy import stats
+
     a, b = check.count(only_a, "only_a", least=0), check.count(only_b, "only_b", least=0)
     if abs(a - b) <= 1:
         return McNemar(0.0, 1.0, a, b)
@@ -142,6 +143,8 @@ def friedman(errors: ArrayLike, alpha: float = 0.05) -> Friedman:
     F = (N − 1)χ² / (N(M − 1) − χ²). If every data set gives the same strict order, F is infinite
     and the p-value is the exact chance of that, 1/(M!)ᴺ⁻¹. `alpha` is Nemenyi's level.
     """
+    from scipy import stats
+
     errors = check.numbers(errors, "errors")
     if errors.ndim != 2 or min(errors.shape) < 2:
         raise ValueError(
@@ -169,6 +172,8 @@ def critical_difference(M: int, N: int, alpha: float = 0.05) -> float:
 
 @cache
 def _nemenyi_q(M: int, alpha: float) -> float:
+    from scipy import stats
+
     return float(stats.studentized_range.ppf(1 - alpha, M, np.inf)) / math.sqrt(2)
 
 
@@ -181,6 +186,8 @@ def _differences(a: Floats, b: Floats) -> Floats:
 
 def _t_test(difference: float, spread: float, factor: float, df: int) -> TTest:
     """The test of t = difference / (factor × spread), where mere rounding counts as 0."""
+    from scipy import stats
+
     if abs(difference) <= _ROUNDING:
         return TTest(0.0, 1.0, df)
     rounding = spread <= min(_ROUNDING, 1e-3 * abs(difference))
@@ -193,4 +200,4 @@ def _ranks(errors: Floats) -> Floats:
     ordered = np.sort(errors, axis=1)
     steps = ~np.isclose(ordered[:, 1:], ordered[:, :-1], rtol=_ROUNDING, atol=0)
     levels = np.sum(steps[:, None, :] & (errors[:, :, None] >= ordered[:, None, 1:]), axis=2)
-    return stats.rankdata(levels, axis=1).astype(float)
+    return (len(levels.T) + 1 + np.sign(levels[:, :, None] - levels[:, None, :]).sum(axis=2)) / 2

@@ -1,8 +1,8 @@
-"""Support vector machines: the formulas, one to a function, and `fit`.
+"""Support vector machines: the formulas, one to a function; then `textbook_fit`, and `fit`.
 
 The primal is ½‖β‖² + C Σᵢ hinge(yᵢ, βᵀxᵢ + b), which is ½‖β‖² + λ · mean hinge for λ = NC. The
-formulas take y in {−1, +1}; `fit` takes any two labels. The textbook solvers are in
-`mlcore.svm_solvers`.
+formulas take y in {−1, +1}; the fits take any two labels. The solvers that keep every step
+are in `mlcore.svm_solvers`.
 """
 
 import math
@@ -13,9 +13,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlcore import _checks as check
-from mlcore import _duality, _routes
 from mlcore._checks import Floats, Indices, Labels
-from mlcore._gram import gram_times
+from mlcore._models import best_class
+from mlcore._pairwise import in_blocks
+from mlcore._solvers.svm import Solution, duality, solve
+from mlcore._solvers.svm.gram import gram, gram_times
 from mlcore.kernels import Kernel, Linear, Polynomial
 
 __all__ = [
@@ -33,6 +35,7 @@ __all__ = [
     "primal_objective",
     "recover_intercept",
     "subgradient",
+    "textbook_fit",
 ]
 
 _LINEAR = Linear()
@@ -60,13 +63,13 @@ def geometric_margin(X: ArrayLike, y: ArrayLike, beta: ArrayLike, b: float) -> f
     It is negative if a row is on the wrong side, and half of `margin` for a hard-margin SVM.
     """
     scores = _scores(check.matrix(X), beta, b)
-    return float(np.min(_duality.signs(y, len(scores)) * scores)) / _length(beta)
+    return float(np.min(_signs(y, len(scores)) * scores)) / _length(beta)
 
 
 def hinge(y: ArrayLike, scores: ArrayLike) -> Floats:
     """max(0, 1 − y · score), which is also the slack ξ. `y` is one label, or one for each score."""
     scores = check.numbers(scores, "scores")
-    y = _duality.signs(y, scores.size if np.ndim(y) and scores.ndim else None)
+    y = _signs(y, scores.size if np.ndim(y) and scores.ndim else None)
     return np.maximum(0, 1 - y * scores)
 
 
@@ -81,7 +84,7 @@ def subgradient(
 ) -> tuple[Floats, float]:
     """A subgradient of the primal: β − C Σ yᵢxᵢ (d,) and −C Σ yᵢ, over points with hinge > 0."""
     X, beta, C = check.matrix(X), check.vector(beta, "beta"), check.positive(C, "C")
-    pull = C * _duality.signs(y, len(X)) * (hinge(y, _scores(X, beta, b)) > 0)
+    pull = C * _signs(y, len(X)) * (hinge(y, _scores(X, beta, b)) > 0)
     return beta - pull @ X, -float(pull.sum())
 
 
@@ -110,7 +113,7 @@ def recover_intercept(K: ArrayLike, y: ArrayLike, alpha: ArrayLike, C: float) ->
     """
     K, y, alpha = _dual_arguments(K, y, alpha)
     scores, on = K @ (alpha * y), kkt_kinds(alpha, C) == "on"
-    return float(np.mean((y - scores)[on])) if on.any() else _duality.best_intercept(y, scores)
+    return float(np.mean((y - scores)[on])) if on.any() else duality.best_intercept(y, scores)
 
 
 class InseparableError(ValueError):
@@ -158,8 +161,8 @@ class SVM:
             if self._beta is None:
                 scores = gram_times(self.kernel, X, self.support_vectors, self.dual_coef)
             elif type(self.kernel) is Polynomial:
-                batches = map(self.kernel.features, np.array_split(X, 1 + len(X) // 10_000))
-                scores = np.concatenate([phi @ self._beta for phi in batches])
+                phi, beta = self.kernel.features, self._beta
+                scores = in_blocks(lambda rows: phi(rows) @ beta, X, len(beta))
             else:
                 scores = X @ self._beta
         if not np.isfinite(scores).all():
@@ -168,7 +171,31 @@ class SVM:
 
     def predict(self, X: ArrayLike) -> Labels:
         """The class of each row of `X` (n, d): the second if its score is positive."""
-        return self.classes[(self.decision_function(X) > 0).astype(int)]
+        return best_class(self.classes, self.decision_function(X))
+
+
+def textbook_fit(X: ArrayLike, y: ArrayLike, C: float = 1.0, kernel: Kernel = _LINEAR) -> SVM:
+    """The chapter's algorithm: SMO steps from α = 0, until the duality gap closes.
+
+    It gives up with a warning after 10,000 steps, which a large C or unscaled features may need.
+    """
+    from mlcore.svm_solvers import smo_step  # here, since that module is built on this one
+
+    X, C = check.matrix(X), check.positive(C, "C", infinite=True)
+    classes, y = check.two_classes(y, len(X))
+    K, alpha = gram(kernel, X), np.zeros(len(X))
+    for _ in range(10_000):
+        alpha, _pair = smo_step(K, y, alpha, C)
+        b = recover_intercept(K, y, alpha, C)
+        scores = K @ (alpha * y)  # βᵀφ(x)
+        norm2 = float((alpha * y) @ scores)  # ‖β‖²
+        slack = float(hinge(y, scores + b).sum())
+        primal = norm2 / 2 + (C * slack if slack > 1e-9 else 0)  # any less is rounding
+        dual = dual_objective(K, y, alpha)
+        if dual >= (1 - 1e-6) * primal:
+            break
+    beta = (alpha * y) @ X if type(kernel) is Linear else None
+    return _record(X, y, classes, kernel, C, Solution(alpha, beta, b, norm2, primal, dual))
 
 
 def fit(X: ArrayLike, y: ArrayLike, C: float = 1.0, kernel: Kernel = _LINEAR) -> SVM:
@@ -177,45 +204,49 @@ def fit(X: ArrayLike, y: ArrayLike, C: float = 1.0, kernel: Kernel = _LINEAR) ->
     `C=math.inf` asks for the hard margin, and raises `InseparableError` if there is none. For more
     classes see `mlcore.multiclass`. A fit that has not converged gives a `ConvergenceWarning`.
     """
-    return _fits(X, y, [C], kernel)[0]
+    X, C = check.matrix(X), check.positive(C, "C", infinite=True)
+    if C < 1e-100:
+        raise ValueError(f"C must be at least 1e-100, or the solver underflows, not {C}")
+    classes, y = check.two_classes(y, len(X))
+    found = solve(kernel, X, y, C)
+    if found.primal == C == math.inf:
+        raise InseparableError(
+            "the data cannot be separated with this kernel (or only by a margin that is "
+            "lost in rounding), so there is no hard margin; use a finite C, such as C=1.0"
+        )
+    return _record(X, y, classes, kernel, C, found)
 
 
 def path(X: ArrayLike, y: ArrayLike, Cs: ArrayLike, kernel: Kernel = _LINEAR) -> list[SVM]:
-    """What `fit` gives for each of `Cs` (m,), in order.
-
-    It is faster than separate fits where it can start from the α of the next smaller C.
-    """
+    """What `fit` gives for each of `Cs` (m,), in order."""
     values = np.asarray(Cs, dtype=object)
     if values.ndim != 1 or not values.size:
         raise ValueError(f"Cs must list at least one value of C, not {Cs!r}")
-    return _fits(X, y, values.tolist(), kernel)
+    return [fit(X, y, C, kernel) for C in values]
 
 
-def _fits(X: ArrayLike, labels: ArrayLike, Cs: list[float], kernel: Kernel) -> list[SVM]:
-    X, Cs = check.matrix(X), [check.positive(C, "C", infinite=True) for C in Cs]
-    if min(Cs) < 1e-100:
-        raise ValueError(f"C must be at least 1e-100, or the solver underflows, not {min(Cs)}")
-    classes, index = check.classes(labels, length=len(X))
-    if len(classes) > 2:
-        raise ValueError(f"y has {len(classes)} classes, but an SVM takes two; see multiclass")
-    y, models = 2.0 * index - 1, dict[float, SVM]()
-    for C, alpha, beta, b, norm2, primal, dual in _routes.solve(kernel, X, y, sorted(set(Cs))):
-        if primal == C == math.inf:
-            raise InseparableError(
-                "the data cannot be separated with this kernel (or only by a margin that is "
-                "lost in rounding), so there is no hard margin; use a finite C, such as C=1.0"
-            )
-        gap, converged = abs(primal - dual), _duality.converged(alpha * y, primal, dual)
-        if not converged:
-            message = (
-                f"the SVM did not converge at C = {C:g}: its primal objective is {primal:.7g} and "
-                f"its dual {dual:.7g}; standardise X, or lower C"
-            )
-            warnings.warn(message, check.ConvergenceWarning, stacklevel=3)
-        s, width = np.flatnonzero(alpha), 2 / math.sqrt(norm2) if norm2 > 0 else math.inf
-        solution = alpha, b, s, X[s], alpha[s] * y[s], width
-        models[C] = SVM(classes, kernel, C, *solution, primal, dual, gap, converged, beta)
-    return [models[C] for C in Cs]
+def _record(
+    X: Floats, y: Floats, classes: Labels, kernel: Kernel, C: float, found: Solution
+) -> SVM:
+    """The model that a solver has `found`, with a warning if its duality gap is still open."""
+    alpha, beta, b, norm2, primal, dual = found
+    converged = duality.converged(alpha * y, primal, dual)
+    if not converged:
+        message = (
+            f"the SVM did not converge at C = {C:g}: its primal objective is {primal:.7g} and "
+            f"its dual {dual:.7g}; standardise X, or lower C"
+        )
+        warnings.warn(message, check.ConvergenceWarning, stacklevel=3)
+    s, width = np.flatnonzero(alpha), 2 / math.sqrt(norm2) if norm2 > 0 else math.inf
+    solution = alpha, b, s, X[s], alpha[s] * y[s], width
+    return SVM(classes, kernel, C, *solution, primal, dual, abs(primal - dual), converged, beta)
+
+
+def _signs(y: ArrayLike, length: int | None) -> Floats:
+    y = check.numbers(y, "y") if length is None else check.vector(y, "y", length)
+    if (np.abs(y) != 1).any():
+        raise ValueError("y must hold only -1 and +1; for labels 0 and 1, pass 2 * y - 1")
+    return y
 
 
 def _scores(x: ArrayLike, beta: ArrayLike, b: float) -> Floats:
@@ -233,7 +264,5 @@ def _length(beta: ArrayLike) -> float:
 
 
 def _dual_arguments(K: ArrayLike, y: ArrayLike, alpha: ArrayLike) -> tuple[Floats, Floats, Floats]:
-    K = check.matrix(K, "K")
-    if len(K) != K.shape[1]:
-        raise ValueError(f"K must be the square Gram matrix kernel(X, X), not of shape {K.shape}")
-    return K, _duality.signs(y, len(K)), check.vector(alpha, "alpha", len(K))
+    K = check.square(K, "K")
+    return K, _signs(y, len(K)), check.vector(alpha, "alpha", len(K))

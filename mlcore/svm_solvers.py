@@ -1,7 +1,7 @@
 """The two textbook SVM solvers, keeping every step. For real work use `mlcore.svm.fit`.
 
-Both take `X` (n, d) and `y` (n,) in {−1, +1}. Row t of a result is the state after t steps, so row
-0 is the start and row −1 the end.
+Both take `X` (n, d) and any two labels `y` (n,), of which the second is +1. Row t of a result is
+the state after t steps, so row 0 is the start and row −1 the end.
 """
 
 import warnings
@@ -11,9 +11,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlcore import _checks as check
-from mlcore import _duality, svm
+from mlcore import svm
 from mlcore._checks import Floats, Indices
-from mlcore._gram import gram
+from mlcore._solvers.svm.duality import best_intercept
+from mlcore._solvers.svm.gram import gram
 from mlcore.kernels import Kernel, Linear
 
 __all__ = ["DualSteps", "PrimalSteps", "smo", "smo_step", "subgradient_descent"]
@@ -38,6 +39,8 @@ def subgradient_descent(
     The objective need not fall at every step, and nothing here says when it is near its minimum.
     """
     X, eta = check.matrix(X), check.positive(eta, "eta")
+    if set(check.labels(y).tolist()) - {-1, 1}:
+        y = check.two_classes(y, len(X))[1]
     beta, b = np.zeros(X.shape[1]), 0.0
     history = [(beta, b, svm.primal_objective(X, y, beta, b, C))]
     for t in range(1, check.count(steps, "steps", least=0) + 1):
@@ -101,12 +104,11 @@ def smo(
     It holds the whole Gram matrix, and gives a `ConvergenceWarning` if it stops at `max_steps`.
     """
     X, C = check.matrix(X), check.positive(C, "C")
-    y, tolerance = _duality.signs(y, len(X)), check.positive(tolerance, "tolerance")
-    check.classes(y)
+    y, tolerance = check.two_classes(y, len(X))[1], check.positive(tolerance, "tolerance")
     K, alpha, history, pairs = gram(kernel, X), np.zeros(len(X)), [], []
     for t in range(check.count(max_steps, "max_steps", least=0) + 1):
         scores = K @ (alpha * y)
-        b, norm2 = _duality.best_intercept(y, scores), (alpha * y) @ scores
+        b, norm2 = best_intercept(y, scores), (alpha * y) @ scores
         primal, dual = norm2 / 2 + C * svm.hinge(y, scores + b).sum(), alpha.sum() - norm2 / 2
         history.append((alpha, b, primal, dual))
         converged = bool(primal - dual <= tolerance * primal)

@@ -14,11 +14,11 @@ from itertools import combinations
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy import linalg
 
 from mlcore import _checks as check
 from mlcore._checks import Floats, Indices
-from mlcore._simplex import maximise
+from mlcore._solvers import span
+from mlcore._solvers.simplex import maximise
 
 __all__ = [
     "MAX_POINTS", "Box", "HalfSpace", "count_dichotomies", "dichotomies", "half_space",
@@ -182,7 +182,7 @@ def _has_radon_partition(X: Floats) -> NDArray[np.bool_]:
     meet = np.zeros(2**N, dtype=bool)
     for m in range(2, min(N, d + 2) + 1):
         subsets = np.array(list(combinations(range(N), m)))
-        contrasts = linalg.helmert(m)  # a basis for the λ that sum to 0
+        contrasts = np.linalg.svd(np.ones((1, m)))[2][1:]  # a basis for the λ that sum to 0
         weights = np.linalg.svd(contrasts @ Z[subsets])[0][:, :, -1] @ contrasts
         miss = np.abs(weights[:, None] @ Z[subsets]).max(axis=(1, 2))
         dependent = miss <= np.abs(weights).sum(axis=1)
@@ -206,7 +206,7 @@ def _in_rounding_units(X: Floats) -> tuple[Floats, Floats]:
     unit = np.finfo(float).eps * (2 * size * ~exact + 16 * np.ptp(X, axis=0))
     unit = np.maximum(unit, np.finfo(float).tiny)
     Z = (X - X[0]) / unit
-    kept = np.sort(linalg.qr(Z, mode="r", pivoting=True)[1][: len(X)])
+    kept = np.sort(span.pivots(Z))
     return Z[:, kept], (np.arange(len(unit))[:, None] == kept) / unit[kept]
 
 

@@ -3,14 +3,17 @@
 import ast
 import importlib
 import inspect
+import re
 import sys
 
 import nbformat
 import pytest
 
+import mlcore
 from coursekit.course import ROOT
 
-MLCORE = sorted((ROOT / "mlcore").glob("*.py"))
+MLCORE = sorted((ROOT / "mlcore").rglob("*.py"))
+PUBLIC = [path.stem for path in (ROOT / "mlcore").glob("[!_]*.py")]
 
 
 def imported(source):
@@ -20,7 +23,7 @@ def imported(source):
     return {name.partition(".")[0] for name in names} - sys.stdlib_module_names
 
 
-@pytest.mark.parametrize("path", MLCORE, ids=lambda path: path.name)
+@pytest.mark.parametrize("path", MLCORE, ids=lambda path: path.relative_to(ROOT).as_posix())
 def test_mlcore_only_computes(path):
     source = path.read_text(encoding="utf-8")
     assert imported(source) <= {"mlcore", "numpy", "scipy"}
@@ -29,7 +32,7 @@ def test_mlcore_only_computes(path):
     assert all("random.default_rng" in call for call in calls if "random." in call)
 
 
-@pytest.mark.parametrize("name", [path.stem for path in MLCORE if path.stem[0] != "_"])
+@pytest.mark.parametrize("name", sorted(PUBLIC))
 def test_public_names_are_listed_and_explained(name):
     module = importlib.import_module(f"mlcore.{name}")
     own = {
@@ -39,6 +42,11 @@ def test_public_names_are_listed_and_explained(name):
     }
     assert set(own) <= set(module.__all__)
     assert [key for key, value in own.items() if not value.__doc__] == []
+
+
+def test_the_package_maps_the_chapters_to_every_module():
+    table = "\n".join(re.findall(r"^    .*", inspect.getdoc(mlcore), re.M))
+    assert set(re.findall(r"(?<=[ ,] )[a-z_]+(?=,|$)", table, re.M)) == set(PUBLIC)
 
 
 def test_coursekit_uses_no_oracle_and_no_developer_tool():

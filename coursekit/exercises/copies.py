@@ -1,15 +1,18 @@
 """The notebooks made from a master: for the site, for a self-learner and for an instructor."""
 
+from __future__ import annotations
+
 import json
 import re
 import textwrap
 from collections.abc import Collection, Iterable
-from typing import Any
-
-from nbformat import NotebookNode, v4
+from typing import TYPE_CHECKING, Any
 
 from coursekit.exercises import _markers as markers
 from coursekit.exercises._master import SEED_LINE, Cell, Exercise, parse
+
+if TYPE_CHECKING:  # The package imports with NumPy alone, so nbformat waits until it is used.
+    from nbformat import NotebookNode
 
 __all__ = ["blank", "for_instructor", "for_site"]
 
@@ -121,6 +124,8 @@ def _given(cells: Iterable[Cell], prefix: str) -> list[NotebookNode]:
 
 
 def _cell(kind: str, source: str, name: str) -> NotebookNode:
+    from nbformat import v4
+
     return (v4.new_code_cell if kind == "code" else v4.new_markdown_cell)(source, id=name)
 
 
@@ -139,6 +144,8 @@ def _away_from_book(cells: list[NotebookNode]) -> list[NotebookNode]:
 
 
 def _notebook(cells: list[NotebookNode]) -> NotebookNode:
+    from nbformat import v4
+
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
     metadata = {"kernelspec": kernel, "language_info": {"name": "python"}}
     return v4.new_notebook(cells=cells, metadata=metadata)

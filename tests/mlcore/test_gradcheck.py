@@ -78,5 +78,5 @@ def test_relative_error_at_any_scale(size):
 def test_a_right_gradient_passes_at_a_minimum():
     rng = np.random.default_rng(0)
     A, b = rng.normal(size=(9, 3)), rng.normal(size=9)
-    best = np.linalg.lstsq(A, b)[0]
+    best = np.linalg.lstsq(A, b, rcond=None)[0]
     assert check_gradient(lambda x: np.sum((A @ x - b) ** 2), lambda x: 2 * (A @ x - b) @ A, best)

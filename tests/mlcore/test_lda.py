@@ -137,6 +137,7 @@ def test_a_distant_class_does_not_blur_its_neighbours(distance):
     assert np.isfinite(model.eigenvalues).all()
     expected = rest / rest.sum(axis=1, keepdims=True)
     assert_allclose(model.predict_proba(X)[y < 2, :2], expected, atol=1e-5)
+    assert_array_equal(model.decision_function(X).argmax(axis=1), model.predict(X))
 
 
 @seeds

@@ -32,3 +32,12 @@ def test_neighbours_and_means_agree_with_scikit_learn():
 def test_too_many_neighbours_are_refused():
     with pytest.raises(ValueError, match="at least 3 rows"):
         learners.nearest_neighbours([[0], [1]], [0, 1], 3)
+
+
+@pytest.mark.parametrize("k", [1, 3, 40])
+def test_ties_go_to_the_earlier_row(k):
+    X = np.random.default_rng(0).integers(0, 3, (40, 2)) + 1e9
+    order = np.argsort(((X[:, None] - X) ** 2).sum(axis=2), axis=1, kind="stable")
+    model = learners.nearest_neighbours(X, np.arange(40), k, average=True)
+    assert model.predict(X) == pytest.approx(order[:, :k].mean(axis=1))
+    assert not hasattr(model, "classes")

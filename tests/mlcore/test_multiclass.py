@@ -91,3 +91,15 @@ def test_a_model_in_place_of_fit_is_refused(combine):
     X, y = [[0], [1]], [0, 1]
     with pytest.raises(ValueError, match="fit must be a function"):
         combine(svm.fit(X, y), X, y)
+
+
+@pytest.mark.parametrize("scheme", SCHEMES)
+@pytest.mark.parametrize("fit", [lda.fit, standardised(lda.fit)])
+def test_lda_is_scored_by_its_probabilities(scheme, fit):
+    def probabilities_only(X, y):
+        return SimpleNamespace(predict_proba=fit(X, y).predict_proba)
+
+    model = scheme(fit, X, y)
+    assert model.ambiguous(GRID).any()
+    expected = scheme(probabilities_only, X, y).decision_function(GRID)
+    assert (model.decision_function(GRID) == expected).all()

@@ -1,6 +1,5 @@
 import math
 import pickle
-import tracemalloc
 
 import numpy as np
 import pandas as pd
@@ -12,16 +11,9 @@ from pytest import approx
 from scipy.spatial.distance import cdist
 from sklearn.svm import SVC
 
-from mlcore import (
-    ConvergenceWarning,
-    _active_set,
-    _gram,
-    _interior_point,
-    _working_set,
-    datasets,
-    svm,
-)
+from mlcore import ConvergenceWarning, datasets, svm
 from mlcore.kernels import RBF, Linear, Polynomial
+from tests.mlcore.memory import peak_under
 
 
 def dot(X, Z):
@@ -33,30 +25,23 @@ def laplacian(X, Z):
     return np.exp(-cdist(X, Z, "cityblock") / X.shape[1])
 
 
-def spy(monkeypatch, module):
-    """The list that gains the first argument of each call of `module.solve`."""
-    calls, solve = [], module.solve
-    monkeypatch.setattr(module, "solve", lambda *args: calls.append(args[0]) or solve(*args))
-    return calls
-
-
-# One problem for each way that `fit` can go: rows, features and kernel.
-ROUTES = {
-    "interior point": (300, 3, Linear()),
+# Rows, features and kernel.
+PROBLEMS = {
+    "linear": (300, 3, Linear()),
     "more features than rows": (20, 40, Linear()),
-    "polynomial features": (80, 2, Polynomial(3)),
-    "polynomial in the dual": (60, 40, Polynomial(2)),
-    "one working set": (80, 2, RBF(1)),
+    "few polynomial features": (80, 2, Polynomial(3)),
+    "many polynomial features": (60, 40, Polynomial(2)),
+    "few points": (80, 2, RBF(1)),
     "singular Gram matrix": (80, 3, dot),
-    "working sets": (600, 2, RBF(1)),
-    "gradient steps": (700, 20, RBF(0.1)),
+    "few points on the margin": (600, 2, RBF(1)),
+    "many points on the margin": (700, 20, RBF(0.1)),
 }
 
 
-@pytest.fixture(params=[(name, seed) for name in ROUTES for seed in (0, 1)], ids=str)
+@pytest.fixture(params=[(name, seed) for name in PROBLEMS for seed in (0, 1)], ids=str)
 def problem(request):
     name, seed = request.param
-    (n, d, kernel), rng = ROUTES[name], np.random.default_rng(seed)
+    (n, d, kernel), rng = PROBLEMS[name], np.random.default_rng(seed)
     X = rng.normal(size=(n, d))
     return X, np.where(X[:, 0] + 0.5 * rng.normal(size=n) > seed / 2, 1, -1), kernel
 
@@ -189,20 +174,17 @@ def test_no_hard_margin_if_classes_overlap(kernel, n):
         svm.fit(*datasets.moons(n, noise=0.6), math.inf, kernel)
 
 
-def test_a_hopeless_hard_margin_is_refused_from_one_patch(monkeypatch):
-    sets = spy(monkeypatch, _active_set)
-    with pytest.raises(svm.InseparableError):
+def test_a_hopeless_hard_margin_is_refused_without_a_large_system():
+    with peak_under(megabytes=25), pytest.raises(svm.InseparableError):
         svm.fit(*datasets.moons(10_000, noise=0.3), math.inf, RBF(100))
-    assert max(map(len, sets)) <= _working_set.PATCH
 
 
 @pytest.mark.parametrize("C", [1000, math.inf])
-def test_many_points_on_an_ill_conditioned_margin(C, monkeypatch):
-    rng, sets = np.random.default_rng(0), spy(monkeypatch, _active_set)
+def test_many_points_on_an_ill_conditioned_margin(C):
+    rng = np.random.default_rng(0)
     X = rng.normal(size=(1500, 5))
     y = np.sign(X[:, 0] + 0.5 * rng.normal(size=1500))
     assert_optimal(svm.fit(X, y, C, RBF(0.5)), X, y)
-    assert max(map(len, sets)) > _active_set.BOLD
 
 
 def test_doubling_every_row_is_doubling_C(problem):
@@ -251,7 +233,7 @@ def test_units_and_offsets(problem, unit):
     assert svm.fit(X, y, C, kernel).decision_function(X) == approx(expected, abs=1e-4)
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", [*range(12), 260])
 def test_linear_with_mixed_units_and_redundant_columns(seed):
     rng = np.random.default_rng(seed)
     X = rng.normal(size=(rng.choice([8, 200]), 10)) * 10.0 ** rng.integers(-6, 10, 10)
@@ -285,18 +267,6 @@ def test_path_gives_each_fit_in_the_order_asked(problem):
         assert_optimal(model, X, y)
 
 
-@pytest.mark.parametrize("kernel", [Linear(), Polynomial(3), RBF(1), laplacian])
-@pytest.mark.parametrize("seed", range(6))
-def test_a_fine_path_is_followed_from_one_fresh_fit(kernel, seed, monkeypatch):
-    (X, y), Cs = datasets.moons(120, noise=0.3, seed=seed), np.logspace(-2, 2, 41)
-    expected = [svm.fit(X, y, C, kernel).decision_function(X) for C in Cs]
-    primal, dual = spy(monkeypatch, _interior_point), spy(monkeypatch, _working_set)
-    for model, scores in zip(svm.path(X, y, Cs, kernel), expected, strict=True):
-        assert_optimal(model, X, 2 * y - 1, slack=1e-7)
-        assert model.decision_function(X) == approx(scores, abs=1e-5)
-    assert len(primal + dual) == 1
-
-
 @pytest.mark.parametrize("kernel", [Linear(), Polynomial(), RBF(0.5), dot])
 @pytest.mark.parametrize("seed", range(4))
 def test_path_through_ties_and_mixed_units(kernel, seed):
@@ -312,27 +282,10 @@ def test_path_may_end_at_the_hard_margin():
     assert last.alpha == approx(svm.fit(X, y, math.inf, RBF(1)).alpha, abs=1e-5)
 
 
-def test_a_solver_cut_short_warns(problem, monkeypatch):
-    X, y, kernel = problem
-    monkeypatch.setattr(_interior_point, "MAX_STEPS", 1)
-    monkeypatch.setattr(_active_set, "MAX_STEPS", 0)
-    with pytest.warns(ConvergenceWarning, match="did not converge"):
-        assert not svm.fit(X, y, 1, kernel).converged
-
-
-def test_more_free_points_than_can_be_held(monkeypatch):
-    monkeypatch.setattr(_working_set, "MOST_HELD", 400)
-    X, y = datasets.blobs(700, [np.zeros(20), np.full(20, 0.3)])
-    model = svm.fit(X, y, 10, RBF(0.1))
-    assert len(model.support) > 400
-    assert_optimal(model, X, 2 * y - 1)
-
-
 @pytest.mark.parametrize("offset", [0, 1e6])
-def test_a_search_in_single_precision_leaves_no_trace(offset):
+def test_the_reported_dual_is_exact_with_many_support_vectors(offset):
     X, y = datasets.blobs(1500, [np.zeros(20), np.full(20, 0.3)])
-    X, kernel, j = X + offset, RBF(0.05), np.arange(3)
-    assert _gram.rough(kernel, X)(j, j + 1.0) == approx(kernel(X, X[j]) @ (j + 1), rel=1e-5)
+    X, kernel = X + offset, RBF(0.05)
     model = svm.fit(X, y, 1, kernel)
     assert_optimal(model, X, 2 * y - 1)
     exact = svm.dual_objective(kernel(X, X), 2 * y - 1, model.alpha)
@@ -348,11 +301,8 @@ def test_a_C_that_rounding_defeats_warns(n):
 @pytest.mark.parametrize("kernel", [Linear(), RBF(1)])
 def test_the_gram_matrix_is_never_held(kernel):
     X, y = datasets.moons(8000)
-    tracemalloc.start()
-    svm.fit(X, y, 1, kernel).predict(X)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert peak < 8 * len(X) ** 2 / 20
+    with peak_under(megabytes=8 * len(X) ** 2 / 20e6):
+        svm.fit(X, y, 1, kernel).predict(X)
 
 
 @pytest.mark.parametrize("kernel", [Linear(), Polynomial(), RBF()])

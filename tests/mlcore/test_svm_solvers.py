@@ -48,6 +48,12 @@ def test_smo_on_degenerate_duals():
     assert smo([[1], [2]], [-1, 1], 0.1).intercept[-1] == pytest.approx(-0.15)
 
 
+@pytest.mark.parametrize("solver", [smo, subgradient_descent])
+@pytest.mark.parametrize("names", [[0, 1], ["no", "yes"], [False, True], [1, 2]])
+def test_any_two_labels_serve(solver, names):
+    assert (solver(X, np.array(names)[labels]).intercept == solver(X, y).intercept).all()
+
+
 def test_smo_warns_at_its_cap():
     with pytest.warns(ConvergenceWarning, match="3 steps"):
         steps = smo(X, y, max_steps=3)
@@ -56,7 +62,8 @@ def test_smo_warns_at_its_cap():
 
 @pytest.mark.parametrize("solver", [smo, subgradient_descent])
 @pytest.mark.parametrize(
-    ("y", "C", "cause"), [(labels, 1, r"-1 and \+1"), (y[1:], 1, "length"), (y, np.inf, "C must")]
+    ("y", "C", "cause"),
+    [(np.arange(40) % 3, 1, "3 classes"), (y[1:], 1, "length"), (y, np.inf, "C must")],
 )
 def test_bad_input_names_its_cause(solver, y, C, cause):
     with pytest.raises(ValueError, match=cause):

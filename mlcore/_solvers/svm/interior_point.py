@@ -1,5 +1,6 @@
 """The linear SVM by a primal-dual interior-point method (Mehrotra's predictor and corrector).
 
+Subgradient descent and SMO both crawl when features differ in size; Newton's method does not.
 With w = (β, b), rows aᵢ = yᵢ(xᵢ, 1) of A, and surplus s = Aw + ξ − 1, the KKT conditions are
 
     Aᵀα = (β, 0),    α + ν = C,    αᵢsᵢ = 0,    νᵢξᵢ = 0,    α, ν, s, ξ ≥ 0.
@@ -12,9 +13,9 @@ from contextlib import suppress
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.linalg import lapack, lstsq, qr
 
 from mlcore._checks import Floats
+from mlcore._solvers import span
 
 MAX_STEPS = 200
 
@@ -23,10 +24,9 @@ def solve(X: Floats, y: Floats, C: float) -> tuple[Floats, Floats]:
     """The optimal α (n,) and β (d,) for centred `X` (n, d) and `y` in {−1, +1}."""
     n, d = X.shape
     if d > n:  # β lies in the span of the samples, so work in a basis of that span.
-        order = np.argsort(-np.abs(X).max(axis=0))  # Largest first keeps small features accurate.
-        basis, R, samples = qr(X.T[order], mode="economic", pivoting=True)
-        alpha, beta = solve(np.asarray(R.T[np.argsort(samples)], float), y, C)
-        return alpha, (basis @ beta)[np.argsort(order)]
+        basis, coordinates = span.row_basis(X)
+        alpha, beta = solve(coordinates, y, C)
+        return alpha, basis @ beta
     A = np.ones((n, d + 1), order="F")
     A[:, :d] = X
     A *= y[:, None]
@@ -71,7 +71,7 @@ def _follow_central_path(A: Floats, y: Floats, reach: Floats, C: float) -> tuple
         change, step = -primal, np.empty_like(state)
         for predicting in (True, False):
             pull = shortfall + change[0] - change[1]
-            dw = lapack.dpotrs(R, stationarity + (weight * pull) @ A)[0]
+            dw = span.solve_root(R, stationarity + (weight * pull) @ A)
             step[0] = weight * (pull - A @ dw)
             step[1] = -step[0]
             step[2:] = change - ratio * step[:2]
@@ -90,11 +90,12 @@ def _follow_central_path(A: Floats, y: Floats, reach: Floats, C: float) -> tuple
 def _triangular_factor(B: Floats, penalised: Floats) -> Floats:
     """R with RᵀR = BᵀB + diag(penalised): by Cholesky, or by QR if that loses too many digits."""
     normal = B.T @ B + np.diag(penalised)
-    with suppress(np.linalg.LinAlgError):  # NumPy's Cholesky keeps the loop to one BLAS.
+    with suppress(np.linalg.LinAlgError):
         R = np.linalg.cholesky(normal).T
         if (R.diagonal() ** 2 >= 1e-11 * normal.diagonal()).all():
             return np.asarray(R, float)
-    return np.asarray(np.linalg.qr(np.vstack([B, np.diag(penalised)]), mode="r"))
+    floor = 1e-13 * np.sqrt(normal.diagonal())  # or rounding would pass for a direction to step in
+    return np.asarray(np.linalg.qr(np.vstack([B, np.diag(penalised + floor)]), mode="r"))
 
 
 def _repair(
@@ -102,7 +103,7 @@ def _repair(
 ) -> Floats:
     """`alpha`, with its `free` entries moved so that Aᵀα = `goal` again."""
     rows, error = A[free] / reach[free, None], goal - alpha @ A
-    alpha[free] += lstsq(rows.T, error, lapack_driver="gelsy", cond=1e-13)[0] / reach[free]
+    alpha[free] += np.linalg.lstsq(rows.T, error, rcond=1e-13)[0] / reach[free]
     alpha, y = alpha.clip(0, C), A[:, -1]
     room = np.minimum(alpha, C - alpha)  # Σαy = 0 must hold exactly.
     return (alpha - y * room * ((alpha @ y) / (room.sum() or 1))).clip(0, C)

@@ -1,10 +1,13 @@
 """The penalised softmax loss as `logistic.fit` minimises it, for two classes or more.
 
-Class 0 keeps the score 0, so θ is (K − 1, r) for a design Z (n, r). Nothing here subtracts a
-probability from 1: near separation, all the information is in the digits that this would lose.
+Class 0 keeps the score 0, so θ is (K − 1, r) for a design Z (n, r). The textbook's p − y subtracts
+a probability from 1, and near separation all the information is in the digits that this loses.
+Here the loss, the gradient and the Hessian add up the other classes' probabilities instead.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -43,9 +46,9 @@ class Likelihood:
         loss = float(np.vdot(theta, pull)) / 2 - log_likelihood
         return Point(theta, loss, log_likelihood, gradient, P)
 
-    def hessian(self, point: Point, rows: Indices | None = None) -> Floats:
-        """Σ (diag(p) − ppᵀ) ⊗ zzᵀ plus the penalty's part, or its estimate from some `rows`."""
-        Z, P = (self.Z, point.P) if rows is None else (self.Z[rows], point.P[:, rows])
+    def hessian(self, point: Point) -> Floats:
+        """H = Σ (diag(p) − ppᵀ) ⊗ zzᵀ, plus the penalty's part."""
+        Z, P = self.Z, point.P
         k, r = point.theta.shape
         root = np.sqrt(P[1:] * ((1 - np.eye(k + 1))[1:] @ P))
         H, diagonal = np.zeros((k * r, k * r)), np.zeros((k, r, r))
@@ -57,7 +60,43 @@ class Likelihood:
                 U = np.einsum("ki,ia->ika", P[1:, block], Z[block], order="C").reshape(-1, k * r)
                 H -= U.T @ U
         H.reshape(k, r, k, r)[range(k), :, range(k), :] = diagonal
-        return H * (len(self.Z) / len(Z)) + np.kron(self.coupling, self.penalty)
+        return H + np.kron(self.coupling, self.penalty)
+
+    def hessian_times(self, point: Point, v: Floats) -> Floats:
+        """Hv for v of θ's shape, without H. A few digits are enough to choose a step by."""
+        size = np.abs(v).max() + 1e-290  # keeps v within the range of single precision
+        S = scores((v / size).astype(np.float32), self._single)
+        S -= np.einsum("ki,ki->i", point.P, S)
+        S *= point.P
+        product = S[1:].astype(np.float32) @ self._single
+        return size * product.astype(float) + self.coupling @ v @ self.penalty
+
+    def rough_solve(self, point: Point) -> Callable[[Floats], Floats]:
+        """g ↦ roughly H⁻¹g: as if the classes were independent, and all rows weighed alike."""
+        (G, V, spread), weights = self._axes, point.P * (1 - point.P)
+        mean, penalty = weights.mean(axis=1, keepdims=True), self.penalty.diagonal() + 1e-290
+        curvatures = mean * spread + (1 - spread)
+        # An outlier spoils that guess, so rescale it to have the true diagonal.
+        diagonal = sum(weights[:, b] @ self.Z[b] ** 2 for b in _blocks(len(self.Z), 512))
+        scale = np.sqrt((diagonal + penalty) / (mean * G.diagonal() + penalty)).clip(1e-12)
+
+        def solve(g: Floats) -> Floats:
+            step = (np.vstack([-g.sum(axis=0), g]) / scale @ V / curvatures) @ V.T / scale
+            return step[1:] - step[0]
+
+        return solve
+
+    @cached_property
+    def _single(self) -> Floats:
+        return self.Z.astype(np.float32)
+
+    @cached_property
+    def _axes(self) -> tuple[Floats, Floats, Floats]:
+        """G = ZᵀZ, V and s, such that VᵀGV = diag(s) and Vᵀ `penalty` V = diag(1 − s)."""
+        G = self.Z.T @ self.Z
+        W = np.linalg.inv(np.linalg.cholesky(G + self.penalty).T)
+        spread, V = np.linalg.eigh(W.T @ G @ W)
+        return G, W @ V, spread.clip(0, 1 - 1e-15)
 
 
 def scores(theta: Floats, Z: Floats) -> Floats:

@@ -1,7 +1,8 @@
 """The kernel SVM's dual, improved on one working set of points at a time.
 
-This is SMO with a set in place of a pair, so kernel values come in blocks, as matrix products, and
-the whole Gram matrix is never held. Which set is best depends on how many points are free:
+The textbook's SMO moves one pair at a time, and holds the whole Gram matrix. With a set in place of
+the pair, far fewer rounds are needed, and kernel values are made in blocks as they are wanted.
+Which set is best depends on how many points are free:
 
 - Few, as in two dimensions: all of them and some violators of the KKT conditions, solved exactly.
 - Many: the worst violators, until most support vectors have been found. Then every point near the
@@ -11,12 +12,12 @@ the whole Gram matrix is never held. Which set is best depends on how many point
 import math
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
-from mlcore import _active_set, _duality, _projected_gradient
 from mlcore._checks import Floats, Indices
-from mlcore._duality import Dual
-from mlcore._gram import gram, gram_times, held, rough
+from mlcore._pairwise import squared_distances
+from mlcore._solvers.svm import active_set, duality, projected_gradient
+from mlcore._solvers.svm.duality import Dual
+from mlcore._solvers.svm.gram import gram, gram_times, held, single
 from mlcore.kernels import Kernel
 
 SMALL = 256  # So few points make a single working set.
@@ -29,39 +30,32 @@ MAX_STALLS = 20
 HOPELESS = 1e-4  # Rounding errors in the scores beyond which no answer can be trusted.
 
 
-def solve(
-    kernel: Kernel, X: Floats, y: Floats, C: float, start: tuple[Floats, float] | None
-) -> tuple[Floats, Floats]:
-    """The optimal α (n,), and its scores Σⱼ αⱼyⱼk(xᵢ, xⱼ) (n,).
-
-    `start` may give the optimal α for a smaller C, and that C.
-    """
+def solve(kernel: Kernel, X: Floats, y: Floats, C: float) -> tuple[Floats, Floats]:
+    """The optimal α (n,), and its scores Σⱼ αⱼyⱼk(xᵢ, xⱼ) (n,)."""
     origin = _origin(y, C)
     if len(y) <= SMALL:
         K = gram(kernel, X)
-        a = _active_set.solve(K, origin, 1e-3, 1e-9)
+        a = active_set.solve(K, origin, 1e-3, 1e-9)
         return np.abs(a), K @ a
-    alpha, old_C = start or (np.zeros(len(y)), C)
-    a = alpha * y / old_C * C if alpha.max() == old_C > C / 4 else alpha * y  # Keep to the bounds.
-    scores = _scores(kernel, X, a)
+    a, scores = np.zeros(len(y)), np.zeros(len(y))
     rng, work, stalls, size, noise = np.random.default_rng(0), np.arange(0), 0, 0.0, 0.0
-    quickly, stale = rough(kernel, X), False
+    X_single, rough = single(kernel, X), False
     for turn in range(MAX_ROUNDS + len(y) // 50):
         dual = Dual(a, y - scores, origin.low, origin.high)
         free, violation, norm2 = dual.free(), dual.violation(), float(a @ scores)
         if violation <= max(1e-8, 4 * noise) or stalls == MAX_STALLS:
             break
-        doubt = _duality.noise(size, a[free])  # It grows as the problem loses its conditioning.
+        doubt = duality.noise(size, a[free])  # It grows as the problem loses its conditioning.
         if doubt > HOPELESS:
             break
         exact = len(free) < FEW or ((stalls > 0 or doubt > 1e-10) and len(free) <= MOST_EXACT)
         if len(free) >= FEW:  # More digits than were promised would now be costly.
-            primal = _duality.primal(y, scores, norm2, C)
-            if np.abs(a).sum() - norm2 / 2 >= (1 - _duality.GAP) * primal:
+            primal = duality.primal(y, scores, norm2, C)
+            if np.abs(a).sum() - norm2 / 2 >= (1 - duality.GAP) * primal:
                 break
         if exact and math.isinf(C) and len(free) > PATCH and (proof := _overlap(kernel, X, y, a)):
             return proof
-        b = _duality.best_intercept(y, scores) if exact else dual.level()
+        b = duality.best_intercept(y, scores) if exact else dual.level()
         gains = np.add(dual.gains(), [[-b], [b]])  # From raising each aᵢ, and from lowering it.
         waiting = np.count_nonzero(gains > 0) / max(len(free), 1) - 1  # Violators per free point.
         searching = not exact and waiting > 0.15 and turn < len(y) / 50
@@ -73,28 +67,29 @@ def solve(
                 chosen = [_largest(gains[0], 64), _largest(gains[1], 64), recent[:96]]
             work = moved = np.unique(np.concatenate(chosen))
             K, aim = gram(kernel, X[work]), violation * (0.01 if len(free) < FEW else 0.3)
-            new = _active_set.solve(K, dual.part(work), 1e-3 if exact else 1e-2, aim)
+            new = active_set.solve(K, dual.part(work), 1e-3 if exact else 1e-2, aim)
             size = K.diagonal().max()
-            noise = _duality.noise(size, new)
+            noise = duality.noise(size, new)
             del K
         else:
             close = int(np.sum(gains.max(axis=0) > -0.15 * violation))
             moved = _largest(gains.max(axis=0), min(close, MOST_HELD))
-            aim = 0.03 * violation if waiting > 0.02 else min(_duality.GAP / 3, violation / 10)
-            new, done = _projected_gradient.solve(held(kernel, X[moved]), dual.part(moved), aim)
+            aim = 0.03 * violation if waiting > 0.02 else min(duality.GAP / 3, violation / 10)
+            new, done = projected_gradient.solve(held(kernel, X[moved]), dual.part(moved), aim)
             stalls += not done
         change = new - a[moved]
-        if exact and not change.any() and not stale:
+        if exact and not change.any() and not rough:
             break
         a[moved] = new
         moved, change = moved[change != 0], change[change != 0]
-        if quickly and searching and 0 < np.abs(change).sum() < 1e5:
-            scores, stale = scores + quickly(moved, change), True  # Good enough to search by.
-        elif stale:
-            scores, stale = _scores(kernel, X, a), False
+        if searching and X_single is not None and np.abs(change).sum() < 1e5:
+            scores += gram_times(kernel, X_single, X_single[moved], change.astype(np.float32))
+            rough = True  # Good enough to search by, in half the time.
+        elif rough:
+            scores, rough = _scores(kernel, X, a), False
         else:
             scores += gram_times(kernel, X, X[moved], change)
-    return np.abs(a), _scores(kernel, X, a) if stale else scores
+    return np.abs(a), _scores(kernel, X, a) if rough else scores
 
 
 def _scores(kernel: Kernel, X: Floats, a: Floats) -> Floats:
@@ -117,10 +112,10 @@ def _overlap(kernel: Kernel, X: Floats, y: Floats, a: Floats) -> tuple[Floats, F
     """
     support = X[a != 0]
     crowding = gram_times(kernel, support, support, np.ones(len(support)))  # Classes mix most here.
-    near = _largest(-cdist(support[[crowding.argmax()]], X)[0], PATCH)
+    near = _largest(-squared_distances(support[[crowding.argmax()]], X)[0], PATCH)
     K, patch = gram(kernel, X[near]), np.zeros(len(y))
-    patch[near] = _active_set.solve(K, _origin(y[near], np.inf), 1e-3, 1e-3)
-    if _duality.noise(K.diagonal().max(), patch) <= HOPELESS:
+    patch[near] = active_set.solve(K, _origin(y[near], np.inf), 1e-3, 1e-3)
+    if duality.noise(K.diagonal().max(), patch) <= HOPELESS:
         return None
     return np.abs(patch), gram_times(kernel, X, X[near], patch[near])
 

@@ -1,4 +1,4 @@
-"""The directions in which data really varies, whatever its units and offsets.
+"""Linear algebra for all the solvers: where data really varies, whatever its units and offsets.
 
 A scatter matrix RᵀR squares R's condition number, so it is carried as a small root F, with
 FᵀF = RᵀR. A direction counts as empty only if its spread could be rounding error.
@@ -6,7 +6,7 @@ FᵀF = RᵀR. A direction counts as empty only if its spread could be rounding 
 
 import numpy as np
 
-from mlcore._checks import Floats
+from mlcore._checks import Floats, Indices
 
 EPS = float(np.finfo(float).eps)
 
@@ -14,6 +14,20 @@ EPS = float(np.finfo(float).eps)
 def lengths(A: Floats) -> Floats:
     """The length of each column, free of overflow and underflow."""
     return np.hypot.reduce(A, axis=0, initial=0.0)
+
+
+def median(A: Floats) -> Floats:
+    """The middle entry of each column, never the mean of two: ties must centre to exactly 0."""
+    return np.sort(A, axis=0)[len(A) // 2]
+
+
+def definite(S: Floats, floor: float) -> bool:
+    """Whether every eigenvalue of the symmetric S exceeds `floor`."""
+    try:
+        np.linalg.cholesky(S - floor * np.eye(len(S)))
+    except np.linalg.LinAlgError:
+        return False
+    return True
 
 
 def root(R: Floats) -> Floats:
@@ -25,7 +39,7 @@ def root(R: Floats) -> Floats:
         live = (scale > 1e-100) & (scale < 1e100)
         if live.any() and not R[:, ~live].any():
             C = S[np.ix_(live, live)] / np.outer(scale[live], scale[live])
-            if np.linalg.eigvalsh(C)[0] > 1e-5:
+            if definite(C, 1e-5):
                 F = np.zeros((len(C), len(S)))
                 F[:, live] = np.linalg.cholesky(C).T * scale[live]
                 return F
@@ -55,6 +69,32 @@ def penalised_whitener(F: Floats, ridge: float, noise: Floats) -> Floats:
     if len(F) >= F.shape[1] / 2:
         return whitener(np.vstack([F, ridge * np.diag(F.any(axis=0))]), 0 * noise)
     # With far more features than rows, work in the span of the rows: the solution lies there.
-    order = np.argsort(-lengths(F))  # QR keeps small columns accurate if large ones come first
-    Q = np.linalg.qr(F[:, order].T)[0][np.argsort(order)]
-    return Q @ whitener(np.vstack([F @ Q, ridge * np.eye(len(F))]), np.zeros(len(F)))
+    Q, coordinates = row_basis(F)
+    return Q @ whitener(np.vstack([coordinates, ridge * np.eye(len(F))]), np.zeros(len(F)))
+
+
+def row_basis(F: Floats) -> tuple[Floats, Floats]:
+    """Orthonormal columns Q (d, n) that span the rows of F (n, d), where n ≤ d; and FQ."""
+    # QR keeps small rows and columns accurate if the large ones come first.
+    columns, rows = (np.argsort(-np.abs(F).max(axis=axis)) for axis in (0, 1))
+    Q, R = np.linalg.qr(F[np.ix_(rows, columns)].T)
+    return Q[np.argsort(columns)], R.T[np.argsort(rows)]
+
+
+def pivots(A: Floats) -> Indices:
+    """min(n, d) columns that span A (n, d), each in turn the furthest from those before it."""
+    chosen: list[int] = []
+    for _ in range(min(A.shape)):
+        left = lengths(A)
+        left[chosen] = -1
+        chosen.append(int(left.argmax()))
+        unit = A[:, chosen[-1]] / (left.max() or 1)
+        A = A - np.outer(unit, unit @ A)
+    return np.array(chosen)
+
+
+def solve_root(R: Floats, b: Floats) -> Floats:
+    """x with RᵀRx = b, for an upper triangular R. An inverse would lose the small entries of x."""
+    # NumPy has no triangular solver, but on an upper triangle its general one only substitutes.
+    x = np.linalg.solve(R.T[::-1, ::-1], b[::-1])[::-1]
+    return np.linalg.solve(R, x)

@@ -4,12 +4,10 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from mlcore import _checks as check
 from mlcore._checks import Floats, Indices
+from mlcore._solvers.span import EPS
 
-EPSILON = float(np.finfo(float).eps)
 GAP = 1e-6
 """A fit has converged once its duality gap is this share of the primal objective."""
 
@@ -50,7 +48,7 @@ class Dual(NamedTuple):
 
 def noise(size: float, a: Floats) -> float:
     """How far rounding may move an entry of Ka, if `size` is the largest entry of K."""
-    return float(4 * EPSILON * (size * np.abs(a).sum() + 1))
+    return float(4 * EPS * (size * np.abs(a).sum() + 1))
 
 
 def best_intercept(y: Floats, scores: Floats) -> float:
@@ -89,11 +87,3 @@ def converged(a: Floats, primal: float, dual: float) -> bool:
     """Whether Σa = 0, so that `dual` is a true bound, and `primal` is within `GAP` of it."""
     balanced = abs(a.sum()) <= 1e-9 * np.abs(a).sum()
     return bool(balanced and abs(primal - dual) <= GAP * primal < math.inf)
-
-
-def signs(y: ArrayLike, length: int | None) -> Floats:
-    """`y` as floats that are all −1 or +1, of shape (`length`,) if that is given."""
-    y = check.numbers(y, "y") if length is None else check.vector(y, "y", length)
-    if (np.abs(y) != 1).any():
-        raise ValueError("y must hold only -1 and +1; for labels 0 and 1, pass 2 * y - 1")
-    return y

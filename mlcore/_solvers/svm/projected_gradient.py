@@ -1,7 +1,8 @@
 """The SVM dual on thousands of points at once, by gradient steps projected back into the box.
 
-A step costs one product with K, and no system is solved. That wins when K is well conditioned, as
-it is in many dimensions. Step lengths are Barzilai and Borwein's two estimates of 1 / curvature.
+So many points are too many to move in pairs, as SMO does, and too many for a linear system. Here a
+step costs one product with K, and few are needed when K is well conditioned, as it is in many
+dimensions. Step lengths are Barzilai and Borwein's two estimates of 1 / curvature.
 """
 
 from collections.abc import Callable
@@ -9,7 +10,7 @@ from collections.abc import Callable
 import numpy as np
 
 from mlcore._checks import Floats
-from mlcore._duality import Dual
+from mlcore._solvers.svm.duality import Dual
 
 MAX_STEPS = 500
 

@@ -1,23 +1,22 @@
 """The SVM dual on a Gram matrix that fits in memory, by a damped active-set (Newton) method.
 
-In the signed multipliers aᵢ = αᵢyᵢ the dual is: maximise tᵀa − ½aᵀKa in a box, with Σa fixed.
-Once it is known which aᵢ sit on a bound (the active set), the others solve one linear system. So
-guess that set, solve, and guess again. K is usually singular, and guesses would then swing
-wildly, so a penalty ½ρ‖a − anchor‖² damps them. Each time the damped problem is solved, the anchor
-moves to its solution and ρ shrinks, so the penalty leaves no trace in the answer.
+In the signed multipliers aᵢ = αᵢyᵢ the dual is: maximise tᵀa − ½aᵀKa in a box, with Σa fixed. SMO
+gets there pair by pair, in thousands of steps if C is large. But once it is known which aᵢ sit on
+a bound (the active set), the others solve one linear system. So guess that set, solve, and guess
+again. K is usually singular, and guesses would then swing wildly, so a penalty ½ρ‖a − anchor‖²
+damps them. Each time the damped problem is solved, the anchor moves to its solution and ρ shrinks,
+so the penalty leaves no trace in the answer.
 """
 
 from bisect import bisect_left
 
 import numpy as np
-from scipy.linalg import lapack
 
 from mlcore._checks import Floats
-from mlcore._duality import EPSILON, Dual, noise
-from mlcore._gram import times
+from mlcore._solvers.span import EPS
+from mlcore._solvers.svm.duality import Dual, noise
 
 MAX_STEPS = 1000
-BOLD = 512  # On larger sets a step is so dear that it pays to try without the line search first.
 
 
 def solve(K: Floats, dual: Dual, damping: float, tolerance: float) -> Floats:
@@ -27,7 +26,7 @@ def solve(K: Floats, dual: Dual, damping: float, tolerance: float) -> Floats:
     """
     size, total = K.diagonal().max() or 1.0, dual.a.sum()
     rho, b = damping * max(size, 100 / (dual.high - dual.low).max()), dual.level()
-    bold = len(K) > BOLD
+    bold = True
     for _ in range(25):
         solution = _damped(K, dual, total, b, rho, bold=True) if bold else None
         bold = solution is not None
@@ -37,7 +36,7 @@ def solve(K: Floats, dual: Dual, damping: float, tolerance: float) -> Floats:
         dual, b = solution
         if dual.violation() <= max(tolerance, 2 * noise(size, dual.a)):
             break
-        rho = max(rho / 10, 50 * EPSILON * size)
+        rho = max(rho / 10, 50 * EPS * size)
     return dual.a
 
 
@@ -50,8 +49,10 @@ def _damped(
     at once: that takes far fewer steps, but may go round in circles.
     """
     anchor, residual, low, high = dual
-    a, t, size = anchor, residual + times(K, anchor), K.diagonal().max()
+    a, t, size = anchor, residual + K @ anchor, K.diagonal().max()
     wish = anchor + (residual - b) / rho  # Where each aᵢ would go if it had no bounds.
+    if bold:  # A point that wants to leave its bound is freed, never thrown to the other bound.
+        wish = np.where(wish.clip(low, high) != anchor, anchor, wish)
     wrong: list[int] = []
     for _ in range(MAX_STEPS):
         guess = wish.clip(low, high)
@@ -60,10 +61,8 @@ def _damped(
             block = K.take(free, 0).take(free, 1)
             block.flat[:: len(free) + 1] += rho
             right = np.ones((2, len(free)))
-            right[0] = (t - b - times(K, guess) - rho * (guess - anchor))[free]
-            _, solution, failed = lapack.dposv(block.T, right.T, lower=1, overwrite_a=1)
-            if failed:
-                return None
+            right[0] = (t - b - K @ guess - rho * (guess - anchor))[free]
+            solution = np.linalg.solve(block.T, right.T)
             sums = solution.sum(axis=0)
             db = (sums[0] + excess) / sums[1]
             guess[free] += solution[:, 0] - db * solution[:, 1]
@@ -71,7 +70,7 @@ def _damped(
             db = np.sign(excess) * 2 * np.abs(residual - b).max() + rho * excess
         else:
             db = 0.0
-        new_residual = t - times(K, guess)
+        new_residual = t - K @ guess
         new_wish = anchor + (new_residual - (b + db)) / rho
         new_wish[free] = guess[free]
         miss = np.abs(new_wish.clip(low, high) - guess)
@@ -82,7 +81,6 @@ def _damped(
             wrong.append(int(np.count_nonzero(miss)))
             if not len(free) or wrong[-1] >= min(wrong[:-3], default=len(K)):
                 return None
-            # A point that wants to leave its bound is freed, never thrown to the other bound.
             wish, b = np.where(miss > 0, guess, new_wish), b + db
             continue
         da, K_da, d_wish = guess - a, residual - new_residual, new_wish - wish

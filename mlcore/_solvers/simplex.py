@@ -1,4 +1,7 @@
-"""Linear programming in exact fractions, for questions that a tolerance would answer wrongly."""
+"""Linear programming in exact fractions, for `vc.half_space`.
+
+In floating point a solver needs a tolerance, and would take nearly collinear points for collinear.
+"""
 
 from fractions import Fraction
 

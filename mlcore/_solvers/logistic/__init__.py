@@ -1,0 +1,51 @@
+"""The weights with the least penalised cross-entropy, for `logistic.fit`.
+
+The textbook runs Newton's method on the features as they come. It loses a feature in small units
+to rounding, follows separable classes for ever, and needs a Hessian with (Kd)² entries. So:
+
+- `design` changes to coordinates that are free of units;
+- `newton` descends, by the derivatives in `likelihood`, and forms no large Hessian;
+- `separation` decides whether there is a minimum to reach.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from mlcore._checks import Floats, Indices
+from mlcore._solvers.logistic import design, newton, separation
+from mlcore._solvers.logistic.likelihood import Likelihood
+
+FIRST_STEPS, MORE_STEPS = 12, 200  # before and after asking whether there is a minimum
+
+
+class Solution(NamedTuple):
+    """`theta` has the bias first, and is (d + 1,) for two classes or else (K, d + 1)."""
+
+    theta: Floats
+    log_likelihood: float
+    standard_errors: Floats | None
+    converged: bool
+
+
+def solve(X: Floats, index: Indices, l2: float) -> Solution | None:
+    """The best fit to `X` (n, d) and the class numbers `index` (n,), or None if none is best."""
+    counts, frame = np.bincount(index), design.build(X, l2)
+    K, r = len(counts), frame.Z.shape[1]
+    # The penalty falls on the weights less their mean over the classes, where it is least.
+    coupling, root = np.eye(K - 1) - (1 / K if K > 2 else 0), np.sqrt(l2) * frame.A[1:]
+    problem = Likelihood(frame.Z, index, coupling, root.T @ root)
+    start = np.zeros((K - 1, r))
+    start[:, 0] = np.log(counts[1:] / counts[0]) / frame.Z[0, 0]
+    point, known, converged = newton.minimise(problem, start, FIRST_STEPS)
+    separable = l2 == 0 and separation.separable(X, problem, point)
+    if separable:
+        return None
+    if not converged:
+        point, known, converged = newton.minimise(problem, point.theta, MORE_STEPS)
+    theta, converged = point.theta @ frame.A.T, converged and separable is not None
+    if K == 2:
+        errors = design.standard_errors(frame, newton.factor(problem, point, known).R, l2)
+        return Solution(theta[0], point.log_likelihood, errors, converged)
+    theta = np.insert(theta, 0, 0, axis=0)
+    return Solution(theta, point.log_likelihood, None, converged)
