@@ -39,7 +39,7 @@ def test_the_prose_quotes_only_percentages_that_a_cell_prints():
 def test_mean_and_variance_of_a_test_error():
     X, y = datasets.blobs(50 * 20_000, [[0], [1]])
     rows = np.random.default_rng(1).permutation(len(y)).reshape(-1, 50)
-    errors = ((X[rows, 0] > 0.5) != y[rows]).mean(axis=1)
+    errors = np.array([metrics.error_rate(y[test], 1 * (X[test, 0] > 0.5)) for test in rows])
     R = stats.norm.cdf(-0.5)
     assert errors.mean() == pytest.approx(R, abs=0.002)
     assert errors.var() == pytest.approx(R * (1 - R) / 50, rel=0.04)
@@ -59,8 +59,10 @@ def test_wilsons_ends_solve_the_inequality(errors, N):
 
 
 def test_the_best_of_all_classifiers_has_the_bayes_risk():
-    joint = np.random.default_rng(0).dirichlet(np.ones(15)).reshape(5, 3)
-    risks = [1 - joint[range(5), f].sum() for f in itertools.product(range(3), repeat=5)]
+    counts = np.random.default_rng(0).integers(1, 20, (5, 3))
+    x, y = np.divmod(np.repeat(range(15), counts.ravel()), 3)  # the whole population
+    risks = [metrics.error_rate(y, np.take(f, x)) for f in itertools.product(range(3), repeat=5)]
+    joint = counts / counts.sum()
     p_x = joint.sum(axis=1)
     assert min(risks) == pytest.approx(p_x @ (1 - (joint / p_x[:, None]).max(axis=1)))
 
@@ -113,6 +115,8 @@ def test_variance_of_a_mean_of_correlated_differences(J, rho):
     delta = 3 + 2 * (math.sqrt(rho) * shared + math.sqrt(1 - rho) * own)
     boxed = (1 / J + rho / (1 - rho)) * delta.var(axis=1, ddof=1).mean()
     assert delta.mean(axis=1).var() == pytest.approx(boxed, rel=0.03)
+    t = [significance.corrected_t(d, 0 * d, rho / (1 - rho)).statistic for d in delta[:2000]]
+    assert np.mean((delta[:2000].mean(axis=1) / t) ** 2) == pytest.approx(boxed, rel=0.05)
 
 
 def zhou(a, b):

@@ -2,6 +2,7 @@
 
 import re
 import symtable
+from itertools import pairwise
 
 import nbformat
 import pytest
@@ -48,12 +49,11 @@ def test_says_how_to_get_mlcore(name):
 @pytest.mark.parametrize("name", PAGES)
 def test_figures_say_what_they_show_and_what_to_try_and_notice(name):
     cells = read(name).cells
-    for cell, after in zip(cells, cells[1:], strict=False):
-        if notebooks.shows_figure(cell):
-            assert re.search(r'^@explore\(.*?\):\n    """', cell.source, re.S | re.M), cell.source
-            assert re.match(r"\*\*Try\.\*\* .+?\n\n\*\*Notice\.\*\* ", after.source, re.S), (
-                after.source
-            )
+    figures = [pair for pair in pairwise(cells) if notebooks.shows_figure(pair[0])]
+    assert figures
+    for cell, after in figures:
+        assert re.search(r'^@explore\(.*?\):\n    """', cell.source, re.S | re.M), cell.source
+        assert re.match(r"\*\*Try\.\*\* .+?\n\n\*\*Notice\.\*\* ", after.source, re.S), after.source
 
 
 def globals_read(table):

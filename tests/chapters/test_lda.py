@@ -66,6 +66,9 @@ def test_ky_fans_bound_is_the_maximum_even_with_negative_eigenvalues(r):
     peak, found = climb(lambda W: subspace_score(W, B, np.eye(5)), (5, r))
     assert peak == pytest.approx(values[:r].sum())
     assert linalg.subspace_angles(found, V[:, :r]).max() < 1e-5
+    shifted, W = fisher.discriminants(B + 4 * np.eye(5), np.eye(5))  # a scatter is never negative
+    assert peak == pytest.approx(np.sum(shifted[:r] - 4))
+    assert linalg.subspace_angles(found, W[:, :r]).max() < 1e-5
 
 
 @pytest.mark.parametrize("r", [1, 2, 3])

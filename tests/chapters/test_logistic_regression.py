@@ -7,7 +7,7 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy import optimize, special, stats
 
-from mlcore import datasets, descent, logistic, losses
+from mlcore import datasets, descent, fisher, logistic, losses
 from mlcore.gradcheck import numerical_jacobian
 
 N, D, K = 7, 4, 3
@@ -46,10 +46,11 @@ def test_the_sigmoid_is_the_probability_whose_log_odds_are_z(z):
 @pytest.mark.parametrize(("false_alarm", "miss"), [(1, 1), (1, 9), (7, 2)])
 def test_the_cheapest_decision_is_a_threshold_on_the_score(false_alarm, miss):
     z = np.linspace(-5, 5, 200)
-    p, t = special.expit(z), false_alarm / (false_alarm + miss)
+    p, t = losses.sigmoid(z), false_alarm / (false_alarm + miss)
     cheapest = (1 - p) * false_alarm < p * miss
     assert np.array_equal(cheapest, p > t)
     assert np.array_equal(cheapest, z > np.log(t / (1 - t)))
+    assert np.array_equal(cheapest, z > losses.log_odds(t))
 
 
 def test_cross_entropy_is_the_negative_log_likelihood():
@@ -75,7 +76,8 @@ def test_the_hessian_weights_each_sample_by_its_variance(l2):
 
 @pytest.mark.parametrize("p", [0.1, 0.6, 0.7, 0.95])
 def test_squared_loss_bends_down_beyond_two_thirds(p):
-    bend = second_differences(lambda z: special.expit(z[0]) ** 2 / 2, [special.logit(p)]).item()
+    theta = [special.logit(p), 0]  # one sample of class 0 at x = 0, so the score is the intercept
+    bend = second_differences(lambda t: losses.squared_loss(t, [[0]], [0]), theta)[0, 0]
     assert_allclose(bend, p**2 * (1 - p) * (2 - 3 * p), atol=1e-6)
     assert (bend < 0) == (p > 2 / 3)
 
@@ -84,7 +86,10 @@ def test_a_step_of_one_over_kappa_lowers_the_loss_as_promised():
     kappa = np.linalg.norm(ONES_X, 2) ** 2 / 4
     for theta in np.random.default_rng(0).normal(size=(30, D + 1)):
         g = numerical_jacobian(binary_loss, theta)
-        assert binary_loss(theta - g / kappa) <= binary_loss(theta) - g @ g / (2 * kappa)
+        path = descent.gradient_descent(
+            binary_loss, lambda t: losses.logistic_gradient(t, X, LABELS), theta, 1 / kappa, 1, None
+        )
+        assert path.losses[1] <= binary_loss(theta) - g @ g / (2 * kappa)
 
 
 def test_the_newton_step_minimises_the_quadratic():
@@ -114,6 +119,8 @@ def test_the_softmax_jacobian_entry_by_entry():
 def test_the_gradient_in_the_scores_is_p_minus_y_for_hard_and_soft_labels(y):
     numerical = numerical_jacobian(lambda z: -special.log_softmax(z) @ y, SCORES)
     assert_allclose(special.softmax(SCORES) - y, numerical, atol=1e-8)
+    ours = numerical_jacobian(lambda z: [losses.cross_entropy(z, k) for k in range(5)], SCORES)
+    assert_allclose(y @ ours, numerical, atol=1e-8)
 
 
 @pytest.mark.parametrize("l2", [0.0, 0.7])
@@ -130,6 +137,7 @@ def test_the_softmax_hessian_entry_by_entry():
     for (j, a, k, m), entry in np.ndenumerate(numerical):
         terms = P[:, j] * ((j == k) - P[:, k]) * ONES_X[:, a] * ONES_X[:, m]
         assert_allclose(terms.sum(), entry, atol=1e-5)
+    assert_allclose(losses.softmax_hessian(THETAS, X, CLASSES), numerical, atol=1e-5)
 
 
 def test_gaussian_classes_with_one_covariance_have_linear_log_odds():
@@ -137,9 +145,9 @@ def test_gaussian_classes_with_one_covariance_have_linear_log_odds():
     means, root, priors = rng.normal(size=(2, D)), rng.normal(size=(D, 9)), [0.8, 0.2]
     covariance = root @ root.T
     joint = [priors[k] * stats.multivariate_normal(means[k], covariance).pdf(X) for k in (0, 1)]
-    w = np.linalg.solve(covariance, means[1] - means[0])
+    w = fisher.direction(covariance, means[1], means[0])
     b = np.log(priors[1] / priors[0]) - w @ (means[0] + means[1]) / 2
-    assert_allclose(special.expit(X @ w + b), joint[1] / (joint[0] + joint[1]))
+    assert_allclose(losses.sigmoid(X @ w + b), joint[1] / (joint[0] + joint[1]))
 
 
 def test_the_inverse_hessian_is_the_covariance_of_repeated_fits():
@@ -156,7 +164,7 @@ def test_the_inverse_hessian_is_the_covariance_of_repeated_fits():
 
 @pytest.mark.parametrize("epsilon", [0.1, 1e-6])
 def test_nudged_log_odds_only_stretch_the_least_squares_line(epsilon):
-    nudged = np.polyfit(HOURS[:, 0], special.logit(np.clip(PASSED, epsilon, 1 - epsilon)), 1)
+    nudged = np.polyfit(HOURS[:, 0], losses.log_odds(np.clip(PASSED, epsilon, 1 - epsilon)), 1)
     plain = np.polyfit(HOURS[:, 0], PASSED - 0.5, 1)
     assert_allclose(nudged, 2 * special.logit(1 - epsilon) * plain)
 

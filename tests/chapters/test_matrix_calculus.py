@@ -1,25 +1,31 @@
-"""Each boxed result of the chapter, written as it is printed and tested without mlcore."""
+"""Each boxed result of the chapter, as it is printed, against mlcore and finite differences."""
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+
+from mlcore import backprop, calculus, gradcheck
 
 rng = np.random.default_rng(0)
 m, n, p = 2, 3, 4
 W, X, T, A = (rng.normal(size=shape) for shape in [(m, n), (n, p), (m, p), (n, n)])
 x, row = rng.normal(size=n), rng.normal(size=m)
 delta = np.equal
+RULES = {rule.formula: rule for rule in calculus.RULES}
 
 
 def slopes(f, at, h=1e-5):
-    """Central differences, with the axes of the output first."""
+    """Central differences, with the axes of the output first, that owe nothing to mlcore."""
     nudges = h * np.eye(at.size).reshape(-1, *at.shape)
     rises = np.stack([f(at + nudge) - f(at - nudge) for nudge in nudges], axis=-1)
     return rises.reshape(np.shape(f(at)) + at.shape) / (2 * h)
 
 
-def assert_derivative(formula, f, at):
-    assert_allclose(formula, slopes(f, at), rtol=1e-6, atol=1e-7, strict=True)
+def assert_derivative(formula, f, at, *ours):
+    """The formula is the derivative of `f`, and is what mlcore gives in each of `ours`."""
+    for other in (slopes(f, at), gradcheck.numerical_jacobian(f, at, 1e-5), *ours):
+        assert formula.shape == other.shape
+        assert_allclose(formula, other, rtol=1e-6, atol=1e-7)
 
 
 def loss(Y):
@@ -27,23 +33,23 @@ def loss(Y):
 
 
 def test_the_column_form_and_the_row_form():
-    assert_derivative(W, lambda x: W @ x, x)
-    assert_derivative(W.T, lambda x: x @ W, row)
+    assert_derivative(W, lambda x: W @ x, x, calculus.dy_dx(W))
+    assert_derivative(W.T, lambda x: x @ W, row, calculus.row_dy_dx(W))
 
 
 def test_a_vector_by_a_matrix():
     a, c, d = np.indices((m, m, n))
-    assert_derivative(delta(a, c) * x[d], lambda W: W @ x, W)
+    assert_derivative(delta(a, c) * x[d], lambda W: W @ x, W, calculus.dy_dW(W, x))
 
 
 def test_a_product_by_its_right_factor():
     a, b, c, d = np.indices((m, p, n, p))
-    assert_derivative(W[a, c] * delta(b, d), lambda X: W @ X, X)
+    assert_derivative(W[a, c] * delta(b, d), lambda X: W @ X, X, calculus.dY_dX(W, X))
 
 
 def test_a_product_by_its_left_factor():
     a, b, c, d = np.indices((m, p, m, n))
-    assert_derivative(delta(a, c) * X[d, b], lambda W: W @ X, W)
+    assert_derivative(delta(a, c) * X[d, b], lambda W: W @ X, W, calculus.dY_dW(W, X))
 
 
 def test_the_chain_rule_for_vectors():
@@ -53,30 +59,35 @@ def test_the_chain_rule_for_vectors():
     def outer(y):
         return np.exp(y @ row)
 
-    assert_derivative(slopes(inner, x).T @ slopes(outer, inner(x)), lambda x: outer(inner(x)), x)
+    g, J = slopes(outer, inner(x)), slopes(inner, x)
+    assert_derivative(J.T @ g, lambda x: outer(inner(x)), x, calculus.vector_jacobian_product(g, J))
 
 
 def test_the_chain_rule_for_matrices():
     def inner(X):
         return np.tanh(W @ X @ X.T @ X / 9)
 
-    total = np.einsum("ab,abcd->cd", slopes(loss, inner(X)), slopes(inner, X))
-    assert_derivative(total, lambda X: loss(inner(X)), X)
+    G, J = slopes(loss, inner(X)), slopes(inner, X)
+    total = np.einsum("ab,abcd->cd", G, J)
+    assert_derivative(total, lambda X: loss(inner(X)), X, calculus.vector_jacobian_product(G, J))
 
 
 def test_the_product_gradients():
     G = slopes(loss, W @ X)
-    assert_derivative(G @ X.T, lambda W: loss(W @ X), W)
-    assert_derivative(W.T @ G, lambda X: loss(W @ X), X)
+    in_W, in_X = calculus.product_gradients(G, W, X)
+    assert_derivative(G @ X.T, lambda W: loss(W @ X), W, in_W)
+    assert_derivative(W.T @ G, lambda X: loss(W @ X), X, in_X)
 
 
 def test_the_quadratic_rule():
-    assert_derivative((A + A.T) @ x, lambda x: x @ A @ x, x)
-    assert_derivative(A + A.T, lambda x: slopes(lambda x: x @ A @ x, x, h=1), x)
+    assert_derivative((A + A.T) @ x, lambda x: x @ A @ x, x, RULES["xᵀAx"].gradient(x, A))
+    ours = calculus.quadratic_hessian(A)
+    assert_derivative(A + A.T, lambda x: slopes(lambda x: x @ A @ x, x, h=1), x, ours)
 
 
 def test_the_trace_rule():
-    assert_derivative((A + A.T) @ X, lambda W: np.trace(W.T @ A @ W), X)
+    ours = RULES["tr(WᵀAW)"].gradient(X, A)
+    assert_derivative((A + A.T) @ X, lambda W: np.trace(W.T @ A @ W), X, ours)
 
 
 @pytest.mark.parametrize("name", ["Y", "W2", "b2", "H", "Z", "W1", "b1", "X"])
@@ -98,14 +109,24 @@ def test_backpropagation(name):
     G |= {"W2": G["Y"] @ H.T, "b2": G["Y"] @ one, "H": W2.T @ G["Y"]}
     G |= {"Z": G["H"] * (1 - H * H)}
     G |= {"W1": G["Z"] @ X.T, "b1": G["Z"] @ one, "X": W1.T @ G["Z"]}
-    assert_derivative(G[name], lambda change: run(**{name: change})[2], np.zeros_like(G[name]))
+    ours = backprop.backward(backprop.Network(W1, b1, W2, b2), X, T)[name]
+    assert_derivative(G[name], lambda change: run(**{name: change})[2], np.zeros_like(ours), ours)
 
 
 def test_the_truncation_errors():
     f, at, h = np.log, 0.7, 1e-3
     first, second, third = 1 / at, -1 / at**2, 2 / at**3
-    assert (f(at + h) - f(at)) / h - first == pytest.approx(h * second / 2, rel=0.01)
-    assert (f(at + h) - f(at - h)) / (2 * h) - first == pytest.approx(h**2 * third / 6, rel=0.01)
+    forward, central = (gradcheck.numerical_jacobian(f, at, h, both) for both in (False, True))
+    assert forward - first == pytest.approx(h * second / 2, rel=0.01)
+    assert central - first == pytest.approx(h**2 * third / 6, rel=0.01)
+
+
+def test_the_gradient_check_tells_a_right_formula_from_a_wrong_one():
+    right = gradcheck.check_gradient(lambda x: x @ A @ x, lambda x: (A + A.T) @ x, x)
+    wrong = gradcheck.check_gradient(lambda x: x @ A @ x, lambda x: 2 * A @ x, x)
+    assert right.passed and right.error < 1e-8
+    assert not wrong.passed
+    assert wrong.error == pytest.approx(gradcheck.relative_error(2 * A @ x, (A + A.T) @ x))
 
 
 def test_the_derivations_among_the_exercises():
@@ -129,7 +150,9 @@ def test_the_curvature_along_a_line():
     def f(x):
         return np.exp(W @ x).sum()
 
-    v, h = X[:, 0], 1e-4
-    hessian = W.T @ np.diag(np.exp(W @ x)) @ W
-    second = (f(x + h * v) - 2 * f(x) + f(x - h * v)) / h**2
-    assert v @ hessian @ v == pytest.approx(second, rel=1e-4)
+    v, hessian = X[:, 0], W.T @ np.diag(np.exp(W @ x)) @ W
+
+    def slope(t):
+        return gradcheck.numerical_jacobian(lambda t: f(x + t * v), t, 1e-4)
+
+    assert v @ hessian @ v == pytest.approx(gradcheck.numerical_jacobian(slope, 0, 1e-4), rel=1e-4)

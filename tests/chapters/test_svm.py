@@ -118,6 +118,8 @@ def test_gap_is_the_sum_of_the_shares(seed):
     m = Y * (X @ beta + b)
     shares = np.where(m < 1, (C - alpha) * (1 - m), alpha * (m - 1))
     assert_allclose(primal(np.append(beta, b)) - dual(alpha), shares.sum())
+    gap = svm.primal_objective(X, Y, beta, b, C) - svm.dual_objective(K, Y, alpha)
+    assert_allclose(gap, shares.sum())
 
 
 def test_multipliers_tell_where_the_samples_are(slack_solution, alpha):
@@ -164,6 +166,7 @@ def test_six_features_give_the_quadratic_kernel_of_two_inputs():
     (u, v), root = X.T, math.sqrt(2)
     phi = np.column_stack([np.ones(N), root * u, root * v, u**2, root * u * v, v**2])
     assert_allclose(phi @ phi.T, (K + 1) ** 2, atol=1e-10)
+    assert_allclose(phi @ phi.T, kernels.Polynomial(2, 1)(X, X), atol=1e-10)
 
 
 @pytest.mark.parametrize("gamma", [0.5, 0.2])

@@ -36,6 +36,8 @@ def test_hoeffdings_lemma_holds_and_its_constant_is_the_best():
         z, p = rng.normal(size=3), rng.dirichlet(np.ones(3))
         assert np.all(np.log(np.exp(np.outer(s, z - p @ z)) @ p) <= s**2 * np.ptp(z) ** 2 / 8)
     assert math.log(math.cosh(0.01 / 2)) == pytest.approx(0.01**2 / 8, rel=1e-4)
+    best = optimize.minimize_scalar(lambda s: 30 * (s**2 / 8 - s * 0.1))  # the proof's last step
+    assert bounds.hoeffding(30, 0.1) == pytest.approx(math.exp(best.fun))
 
 
 @pytest.mark.parametrize("delta", [0.05, 0.3])
@@ -61,9 +63,11 @@ def test_half_spaces_have_dimension_d_plus_one(d):
     corners = np.vstack([np.zeros(d), np.eye(d)])
     for s in np.array(list(product([-1, 1], repeat=d + 1))):
         assert np.array_equal(corners @ (s[1:] - s[0]) + s[0], s)
+    assert vc.shatters(corners)
     for X in np.random.default_rng(d).normal(size=(10, d + 2, d)):
         weights = linalg.null_space(np.vstack([X.T, np.ones(d + 2)]))[:, 0]
         assert not separable(X, np.where(weights > 0, 1, -1))
+        assert vc.half_space(X, np.where(weights > 0, 1, 0)) is None
 
 
 @pytest.mark.parametrize(("N", "d"), [(5, 1), (6, 2), (7, 3)])

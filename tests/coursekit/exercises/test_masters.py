@@ -2,9 +2,6 @@
 
 import ast
 import contextlib
-import importlib
-import inspect
-import pkgutil
 import re
 from collections import Counter
 
@@ -12,7 +9,6 @@ import matplotlib
 import nbformat
 import pytest
 
-import mlcore
 from coursekit.course import ROOT
 from coursekit.exercises import _markers as markers
 from coursekit.exercises import copies
@@ -146,22 +142,14 @@ def test_the_numbers_of_another_seed_are_of_no_use(master):
         assert rejected.count(None) <= 1, f"{exercise.id}: the book's answer suits other seeds"
 
 
-def test_functions_are_watched_for_calls_to_the_library(master):
-    for exercise in checked(master):
-        for name in functions(exercise):
-            if f'"{name}"' in exercise.check:
-                assert re.search(rf"check\.own\(\s*{name}\b", exercise.check), exercise.id
-
-
-def test_the_library_function_of_the_same_name_earns_nothing(master):
-    names = [module.name for module in pkgutil.iter_modules(mlcore.__path__)]
-    modules = [importlib.import_module(f"mlcore.{name}") for name in names]
-    for exercise in checked(master):
-        for name in functions(exercise):
-            for theirs in filter(inspect.isfunction, (getattr(m, name, None) for m in modules)):
-                namespace = run(exercise.answer, given(master, exercise), exercise)
-                with pytest.raises((CheckFailed, TypeError, ValueError, AttributeError)):
-                    run(exercise.check, namespace | {name: theirs}, exercise)
+def test_a_right_function_taken_from_the_library_earns_nothing(master):
+    asked = [(e, name) for e in checked(master) for name in functions(e) if f'"{name}"' in e.check]
+    assert asked
+    for exercise, name in asked:
+        library = given(master, exercise) | {"__name__": "mlcore.answers"}
+        theirs = run(exercise.answer, library, exercise)[name]
+        namespace = run(exercise.answer, given(master, exercise), exercise) | {name: theirs}
+        assert f"calls mlcore.answers.{name}" in str(failure(exercise, namespace)), exercise.id
 
 
 def test_no_copy_shows_what_it_should_not(notebook, master):

@@ -1,3 +1,4 @@
+import inspect
 import json
 import re
 from xml.etree import ElementTree
@@ -165,4 +166,4 @@ def test_a_figure_without_controls_is_a_still_picture(shown, monkeypatch):
 
 def test_show_source_shows_the_real_source(shown):
     show_source(datasets.moons)
-    assert "_arcs(n, np.pi, noise, seed)" in shown[0].data
+    assert inspect.getsource(datasets.moons) in shown[0].data
