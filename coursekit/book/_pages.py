@@ -74,7 +74,8 @@ def _tie_punctuation_to_maths(app: Sphinx, doctree: nodes.document) -> None:
 def _join_printed_text(app: Sphinx, doctree: nodes.document) -> None:
     """A kernel sends text in arbitrary pieces, and myst-nb's merging adds line breaks to them."""
     for block in list(doctree.findall(nodes.literal_block)):
-        before = block.previous_sibling()
+        place = block.parent.index(block)  # docutils 0.19's `previous_sibling` wraps round
+        before = block.parent[place - 1] if place else None
         if isinstance(before, nodes.literal_block) and all(
             "stream" in node["classes"] for node in (before, block)
         ):
