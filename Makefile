@@ -1,17 +1,29 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
+OLDEST := .venv-oldest
+PARALLEL := -q -n auto --dist worksteal
 
 # The course's matrices are small, and extra BLAS threads only stall when other programs are busy.
 export OPENBLAS_NUM_THREADS ?= 1
 
-.PHONY: book lab test lint clean
+.PHONY: book lab quick oldest test lint clean
 
 book: $(READY)
 	$(BIN)/jupyter-book build . --warningiserror --keep-going
 
 lab: $(READY)
 	$(BIN)/jupyter lab chapters/index.ipynb
+
+quick: $(READY)
+	$(BIN)/pytest tests $(PARALLEL) -m "not slow"
+
+# Each >= of pyproject.toml becomes ==, so a bound that cannot even be installed fails too.
+oldest: $(READY)
+	$(BIN)/uv venv -q --clear --python 3.11 $(OLDEST)
+	grep -oE '[[:alnum:]_-]+>=[0-9.]+' pyproject.toml | sed 's/>=/==/' > $(OLDEST)/bounds.txt
+	$(BIN)/uv pip install -q --compile-bytecode --python $(OLDEST) -c $(OLDEST)/bounds.txt -e ".[dev]"
+	$(OLDEST)/bin/pytest tests $(PARALLEL) -m "not slow or oldest"
 
 test: $(READY)
 	$(BIN)/pytest

@@ -10,6 +10,8 @@ from nbformat.v4 import new_code_cell, new_notebook
 from coursekit import course, notebooks
 from coursekit.cli import main
 
+pytestmark = pytest.mark.slow
+
 IMPORTS = "import numpy as np\nfrom coursekit.figures import Slider, explore"
 FIGURE = '@explore("Line", k=Slider("k", [1, 2]))\ndef line(ax, k):\n    ax.plot([0, k])'
 

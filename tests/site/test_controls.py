@@ -5,6 +5,8 @@ from playwright.sync_api import expect
 
 from tools import browser, site
 
+pytestmark = pytest.mark.slow
+
 PAGES = site.pages_with_figures()
 
 
@@ -53,6 +55,7 @@ def test_every_control_changes_its_figure(chromium, built, url, name, scheme):
 @pytest.mark.parametrize("name", ["lda", "svm"])
 def test_a_patched_figure_is_exactly_its_frame(chromium, url, name):
     with browser.visit(chromium, f"{url}/chapters/{name}.html") as (page, _):
+        assert page.locator("figure.explorer[data-frames]").count()
         for figure in browser.figures(page):
             assert figure.evaluate(
                 """f => inspect.settings(f).every(setting => {

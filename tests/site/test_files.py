@@ -13,12 +13,16 @@ from coursekit import course
 from coursekit.exercises import copies
 from tools import site
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("name", site.pages())
 def test_links_are_relative_and_lead_somewhere(built, name):
     page = built / "chapters" / f"{name}.html"
     html = page.read_text(encoding="utf-8")
-    for link in set(re.findall(r'<(?:a|link|script|img)\b[^>]* (?:href|src)="([^"]*)"', html)):
+    links = set(re.findall(r'<(?:a|link|script|img)\b[^>]* (?:href|src)="([^"]*)"', html))
+    assert links
+    for link in links:
         parts = urlsplit(unescape(link))
         if parts.path and not parts.scheme:
             assert not parts.path.startswith("/"), link

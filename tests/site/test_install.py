@@ -9,9 +9,12 @@ import pytest
 
 from coursekit import course
 
-pytestmark = pytest.mark.skipif(
-    not os.environ.get("CI"), reason="downloads packages; set CI=true to run it"
-)
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(
+        not os.environ.get("CI"), reason="downloads packages; set CI=true to run it"
+    ),
+]
 
 # Runs notebooks through a kernel, with nothing but what ipykernel brings.
 RUN = """

@@ -1,10 +1,13 @@
 import shutil
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from coursekit.course import ROOT
 from tools import lab
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_slider_redraws_its_figure_in_jupyterlab(chromium, tmp_path):

@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 
 from tools import browser, site
 
+pytestmark = pytest.mark.slow
+
 
 def serious_violations(page):
     found = Axe().run(page).response["violations"]

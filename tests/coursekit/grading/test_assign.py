@@ -7,6 +7,8 @@ from nbformat import v4
 
 from tests.coursekit.grading.classroom import Course, cell, snapshot
 
+pytestmark = pytest.mark.slow
+
 
 def test_the_hand_out_has_the_seed_and_no_secret(course):
     handout = course.release.read_text("utf-8")

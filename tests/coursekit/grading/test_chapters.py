@@ -10,6 +10,8 @@ from coursekit.exercises import _markers as markers
 from coursekit.exercises._master import parse
 from tests.coursekit.grading.classroom import Course, stripped
 
+pytestmark = pytest.mark.slow
+
 
 def secrets(source, region, public):
     """The longer lines of `source` that are in such a region, and nowhere in `public`."""

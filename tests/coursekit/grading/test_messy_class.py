@@ -23,6 +23,8 @@ from tests.coursekit.grading.classroom import (
     stripped,
 )
 
+pytestmark = [pytest.mark.slow, pytest.mark.oldest]
+
 WRONG = "def scatter(X):\n    return np.cov(X.T)"
 MARKUP = "<script>alert(1)</script><img src=x onerror=alert(2)>"
 CHECKS = ("scatter", "widest", "variances")
@@ -357,7 +359,9 @@ def test_a_notebook_past_its_whole_time_has_no_score(course, monkeypatch):
 
 
 def test_feedback_holds_nothing_of_a_hidden_test(messy):
-    for page in messy.root.glob("feedback/*/spread/*"):
+    pages = list(messy.root.glob("feedback/*/spread/*"))
+    assert pages
+    for page in pages:
         assert not re.search(r"HIDDEN|8 \* np\.cov|linalg\.norm|\(4, 4\)", page.read_text("utf-8"))
 
 

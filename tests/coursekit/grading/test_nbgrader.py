@@ -10,7 +10,11 @@ import time
 import urllib.request
 from contextlib import contextmanager
 
+import pytest
+
 from tests.coursekit.grading.classroom import saved
+
+pytestmark = pytest.mark.slow
 
 
 @contextmanager
@@ -47,6 +51,7 @@ def formgrader(course):
         server.wait()
 
 
+@pytest.mark.oldest
 def test_a_mark_given_in_formgrader_reaches_the_table(course):
     answer = "Expand it. <script>alert(1)</script>"
     course.hand_in(

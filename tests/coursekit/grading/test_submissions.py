@@ -113,6 +113,7 @@ def test_accounts_on_a_hub_may_differ_only_in_case(tmp_path):
         assert [student.id for student in found] == sorted(os.listdir(assignment.submitted))
 
 
+@pytest.mark.slow
 def test_a_platforms_zip_is_graded_in_place(course):
     solved, poor = saved(course.solved()), saved(course.solved({"scatter--answer": "pass"}))
     archive = zipped(
@@ -143,6 +144,7 @@ def test_a_platforms_zip_is_graded_in_place(course):
     assert all(path.is_relative_to(course.root) for path in outside)
 
 
+@pytest.mark.slow
 def test_what_is_no_set_of_submissions_is_refused(course):
     assert "there is no folder or zip" in course.grade(status=1)
     course.inbox.mkdir()
@@ -155,6 +157,7 @@ def test_what_is_no_set_of_submissions_is_refused(course):
     assert not course.table.exists()
 
 
+@pytest.mark.slow
 def test_chinese_names_survive_a_zip_that_does_not_declare_utf8(course):
     whole = zipped(course.home / "all.zip", {"abcdef.pdf": b"%PDF"}).read_bytes()
     course.grade(course.hand_in("mac.zip", whole.replace(b"abcdef", "王明".encode())))
@@ -162,11 +165,13 @@ def test_chinese_names_survive_a_zip_that_does_not_declare_utf8(course):
 
 
 @pytest.mark.parametrize("name", ["=1+1", "+1", "-1+1", "@SUM(A1)", " =1", "\t=1"])
+@pytest.mark.slow
 def test_no_name_becomes_a_formula(course, name):
     course.grade(zipped(course.home / "all.zip", {f"{name}.pdf": b"%PDF"}))
     assert course.row(f"'{name}.pdf")["student"] == f"'{name}"
 
 
+@pytest.mark.slow
 def test_a_name_stays_text_in_feedback(course):
     course.grade(zipped(course.home / "all.zip", {"<img src=x>.pdf": b"%PDF"}))
     page = course.feedback("*").read_text("utf-8")
