@@ -9,7 +9,10 @@ import pytest
 
 from tests.coursekit.grading.classroom import PROOF, Course, snapshot
 
+pytestmark = pytest.mark.slow
 
+
+@pytest.mark.oldest
 def test_marks_survive_every_kind_of_regrading(course):
     course.hand_in("ana.ipynb", course.solved())
     course.grade()
@@ -114,13 +117,36 @@ def test_an_interrupted_run_is_resumed(course, how):
     assert [row["score"] for row in course.rows()] == ["6", "6"]
 
 
+def unpacked(archive, home, name):
+    """A course and its inbox as earlier code left them. Never write a zip again: add another."""
+    zipfile.ZipFile(Path(__file__).with_name(archive)).extractall(home)
+    course = Course(home, name)
+    (home / "course").rename(course.root)
+    return course
+
+
 @pytest.fixture
 def stored(tmp_path):
-    """A course and its inbox as release 0.1 left them. Never write this zip again: add another."""
-    zipfile.ZipFile(Path(__file__).with_name("course-format-1.zip")).extractall(tmp_path)
-    course = Course(tmp_path)
-    (tmp_path / "course").rename(course.root)
-    return course
+    return unpacked("course-format-1.zip", tmp_path, "spread")
+
+
+@pytest.mark.oldest
+def test_a_course_made_by_the_release_keeps_its_marks_and_grades_new_work(tmp_path):
+    """Three exercises of the LDA chapter, whose given cells and checks call mlcore."""
+    course = unpacked("course-4956973.zip", tmp_path, "lda")
+    table = course.table.read_bytes()
+    assert "ana: unchanged" in course.grade()
+    assert course.table.read_bytes() == table
+
+    course.hand_in("bo.ipynb", course.solved())
+    assert "bo: run" in course.grade()
+    course.mark("bo", "factors--written", 2)
+    course.grade()
+    assert [list(row.values())[2:] for row in course.rows()] == [
+        ["graded", "5.5", "11", "2", "0", "3.5"],
+        ["graded", "11", "11", "2", "5", "4"],
+    ]
+    assert "Say which sum." in course.feedback("ana").read_text("utf-8")
 
 
 def test_a_course_of_format_1_opens_with_its_marks(stored):
