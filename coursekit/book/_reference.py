@@ -1,66 +1,86 @@
-"""The `mlcore` reference, generated from its docstrings."""
+"""The `mlcore` reference: Sphinx's autodoc, on every public module's plain-text docstrings."""
 
-import dataclasses
-import importlib
-import inspect
 import pkgutil
 import re
-from collections.abc import Iterator
 from typing import Any
 
+from docutils import nodes
 from sphinx.application import Sphinx
+from sphinx.config import Config
 
 import mlcore
 
 _PLACE = "<!-- mlcore reference -->"
+_SECTION = """\
+## {title}
+
+```{{eval-rst}}
+.. automodule:: {module}
+   :members:
+   :inherited-members: BaseException
+   :no-value:
+```
+"""
+_MARKUP = re.compile(
+    r"(?P<block>(?:^    .*\n)+)|`(?P<code>[^`]+)`|(?P<emphasis>(?<!\S)\*\w[\w ]*\*(?!\w))"
+    r"|(?P<list>:\n(?=- ))|[*_|\\]",
+    re.M,
+)
 
 
 def setup(app: Sphinx) -> None:
-    app.connect("source-read", _fill)
+    app.setup_extension("sphinx.ext.autodoc")
+    app.connect("config-inited", _configure)
+    app.connect("source-read", _list_modules)
+    app.connect("autodoc-process-docstring", _from_plain_text)
+    app.connect("autodoc-process-signature", _tidy_signature)
+    app.connect("object-description-transform", _drop_alias)
 
 
-def _fill(app: Sphinx, docname: str, source: list[str]) -> None:
-    if _PLACE in source[0]:
-        source[0] = source[0].replace(_PLACE, "\n\n".join(_blocks()))
+def _configure(app: Sphinx, config: Config) -> None:
+    config.autodoc_typehints = "none"  # the docstrings give the shapes
+    config.toc_object_entries = config.html_domain_indices = False
 
 
-def _blocks() -> Iterator[str]:
-    for found in pkgutil.iter_modules(mlcore.__path__):
-        if not found.name.startswith("_"):
-            module = importlib.import_module(f"mlcore.{found.name}")
-            yield from (f"## {found.name}", _prose(module))
-            for name in module.__all__:
-                yield from _entry(f"{found.name}.{name}", getattr(module, name))
+def _list_modules(app: Sphinx, docname: str, source: list[str]) -> None:
+    names = [found.name for found in pkgutil.iter_modules(mlcore.__path__) if found.name[0] != "_"]
+    sections = [_SECTION.format(title="mlcore", module="mlcore")]
+    sections += [_SECTION.format(title=name, module=f"mlcore.{name}") for name in names]
+    source[0] = source[0].replace(_PLACE, "\n".join(sections))
 
 
-def _entry(name: str, thing: Any) -> Iterator[str]:
-    yield '<div class="api">'
-    if inspect.isclass(thing) or inspect.isfunction(thing):
-        yield from (f"`{name}{_parameters(thing)}`", _prose(thing))
-    elif isinstance(thing, property):
-        yield from (f"`{name}`", _prose(thing))
-    else:
-        yield f"`{name} = {thing!r}`" if isinstance(thing, int | float) else f"`{name}`"
-    if inspect.isclass(thing):
-        for member, value in inspect.getmembers(thing):
-            if member[0] != "_" and (inspect.isfunction(value) or isinstance(value, property)):
-                yield from _entry(f".{member}", value)
-    yield "</div>"
+def _from_plain_text(
+    app: Sphinx, what: str, name: str, thing: Any, options: Any, lines: list[str]
+) -> None:
+    """Keep indented blocks, `code`, *emphasis* and lists. Any other mark is mathematics."""
+
+    def translate(found: re.Match[str]) -> str:
+        if found["block"]:
+            return f"\n.. code-block:: text\n\n{found[0]}\n"
+        if found["code"]:  # an escaped space lets it touch a neighbour, as in `sigma`²
+            after = "" if found.string[found.end()].isspace() else "\\ "
+            return f"\\ ``{found['code']}``{after}"
+        if found["list"]:
+            return ":\n\n"
+        return found["emphasis"] or "\\" + found[0]
+
+    if what == "data" and isinstance(thing, int | float):
+        lines.insert(0, f"Equal to {thing}.")
+    if name.partition(".")[0] == "mlcore":
+        lines[:] = _MARKUP.sub(translate, "\n".join(lines) + "\n").split("\n")
 
 
-def _parameters(thing: Any) -> str:
-    """The signature without annotations, since the docstrings give the shapes."""
-    if inspect.isclass(thing) and not dataclasses.is_dataclass(thing):
-        return ""
-    plain = [
-        p.replace(annotation=p.empty)
-        for p in inspect.signature(thing).parameters.values()
-        if p.name != "self" and p.name[0] != "_"
-    ]
-    return re.sub(r"<function (\w+) at \w+>", r"\1", str(inspect.Signature(plain)))
+def _tidy_signature(
+    app: Sphinx, what: str, name: str, thing: Any, options: Any, signature: str | None, returns: Any
+) -> tuple[str, Any] | None:
+    """Name a default that is a function. Drop private fields, and a protocol's `*args`."""
+    if not signature:
+        return None
+    signature = re.sub(r"<function (\w+)>", r"\1", signature)
+    return re.sub(r", _\w+(=[^,)]*)?|^\(\*args, \*\*kwargs\)$", "", signature), returns
 
 
-def _prose(thing: Any) -> str:
-    """A plain-text docstring as Markdown: code spans and indented blocks stay, the rest is text."""
-    pattern = r"(^    .*$|`[^`]*`)|([*_<>$\[\]\\|{}])"
-    return re.sub(pattern, lambda m: m[1] or "\\" + m[2], inspect.getdoc(thing) or "", flags=re.M)
+def _drop_alias(app: Sphinx, domain: str, kind: str, content: nodes.Element) -> None:
+    """Autodoc spells out a type alias, which for arrays takes lines and says nothing."""
+    if kind == "data":
+        content[:] = [part for part in content.children if not part.astext().startswith("alias of")]

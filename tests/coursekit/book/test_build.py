@@ -1,14 +1,22 @@
 """The extension, on a book of two small pages with its own copy of mlcore."""
 
+import importlib
+import inspect
+import os
 import re
 import shutil
 
 import nbformat
 import pytest
+from bs4 import BeautifulSoup
+from jupyter_cache import get_cache
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from coursekit import course, notebooks
+from coursekit.book import _execute
 from tools import site
+
+pytestmark = pytest.mark.slow
 
 FIGURE = """\
 import mlcore
@@ -18,6 +26,25 @@ from coursekit.figures import Slider, explore
 def {name}(ax, k):
     return {{"ratio": mlcore.TOP / k}}
 """
+ADDED = '''\
+"""Each *column* has |βᵀx + b| ≤ `sigma`², f* and *args, where w_ is:
+    lda    fisher, lda
+    svm    |kernels|
+
+It takes:
+- `X`, over
+  two lines
+- y
+"""
+__all__ = ["Record"]
+from dataclasses import dataclass
+
+@dataclass
+class Record:
+    "A record."
+    size: int = 3
+    _secret: int = 0
+'''
 
 
 def write_page(book, name, values):
@@ -44,7 +71,7 @@ def build(book):
 @pytest.fixture
 def book(tmp_path, monkeypatch):
     shutil.copytree(course.ROOT / "mlcore", tmp_path / "mlcore")
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
     set_top(tmp_path, 12)
     shutil.copy(course.ROOT / "_config.yml", tmp_path)
     (tmp_path / "_toc.yml").write_text("format: jb-book\nroot: one\nchapters:\n- file: two\n")
@@ -53,6 +80,7 @@ def book(tmp_path, monkeypatch):
     return tmp_path
 
 
+@pytest.mark.oldest
 def test_a_rebuild_draws_what_changed_and_nothing_else(book):
     log, html = build(book)
     assert log.count("drawing one: 2 frames") == 1
@@ -90,3 +118,49 @@ def test_the_repository_url_turns_on_the_buttons(book):
     html = build(book)[1]
     assert "https://mybinder.org/v2/gh/OWNER/NAME/main?urlpath=lab/tree/one.ipynb" in html
     assert "https://github.com/OWNER/NAME/blob/main/one.ipynb" in html
+
+
+@pytest.mark.oldest
+def test_a_notebook_run_on_the_side_reaches_the_cache(book):
+    """A build hides a failure here, since myst-nb then runs the notebook itself."""
+    path, cache = book / "one.ipynb", get_cache(book / "cache")
+    bundle = _execute._run(nbformat.read(path, as_version=4), path, 600)
+    cache.cache_notebook_bundle(bundle, check_validity=False)
+    _, merged = cache.merge_match_into_notebook(nbformat.read(path, as_version=4))
+    assert "".join(output.text for output in merged.cells[-1].outputs) == "abc\nd"
+
+
+def public_names():
+    for path in (course.ROOT / "mlcore").glob("[!_]*.py"):
+        module = importlib.import_module(f"mlcore.{path.stem}")
+        for name in module.__all__:
+            yield f"{module.__name__}.{name}"
+            if inspect.isclass(thing := getattr(module, name)):
+                for member, value in inspect.getmembers(thing):
+                    if member[0] != "_" and (
+                        inspect.isfunction(value) or isinstance(value, property)
+                    ):
+                        yield f"{module.__name__}.{name}.{member}"
+
+
+@pytest.mark.oldest
+def test_the_reference_has_every_public_name_and_reads_as_the_docstrings_do(book):
+    (book / "_toc.yml").write_text("format: jb-book\nroot: chapters/one\n")
+    (book / "chapters").mkdir()
+    shutil.copy(course.ROOT / "chapters/appendix/reference.md", book / "chapters/one.md")
+    (book / "mlcore" / "added.py").write_text(ADDED, encoding="utf-8")
+    result = site.build(book)
+    assert result.returncode == 0, result.stdout
+    html = (book / "_build/html/chapters/one.html").read_text(encoding="utf-8")
+    page = BeautifulSoup(html, "html.parser").article
+    shown = {entry.get("id"): entry.text.strip("\n#") for entry in page.select("dt.sig")}
+    assert {"mlcore.ConvergenceWarning", *public_names()} - set(shown) == set()
+    assert [text for text in shown.values() if re.search(r"[:<→]|[( ]_|=_", text)] == []
+    assert "alias of" not in page.text
+    assert shown["mlcore.added.Record"] == "class mlcore.added.Record(size=3)"
+
+    added = page.find(id="module-mlcore.added")
+    assert added.p.text == "Each column has |βᵀx + b| ≤ sigma², f* and *args, where w_ is:"
+    assert (added.em.text, added.code.text) == ("column", "sigma")
+    assert added.pre.text == "lda    fisher, lda\nsvm    |kernels|\n"
+    assert [item.text for item in added.select("li")] == ["X, over\ntwo lines", "y"]
