@@ -19,12 +19,14 @@ SIZES = (10_000, 200_000)
 FEATURES = 50
 ACCURACY = 1e-8  # relative excess of the penalised loss
 L2 = 1.0
+SOLVERS = ["lbfgs", "newton-cg", "newton-cholesky"]
 
 
 def rows() -> Iterator[Row]:
     for name, K in (("Logistic", 2), ("Softmax, 10 classes", 10)):
         for n in SIZES:
-            yield _logistic(f"{name}, n = {n:,}, d = {FEATURES}", *correlated(n, FEATURES, K))
+            work, data = f"{name}, n = {n:,}, d = {FEATURES}", correlated(n, FEATURES, K)
+            yield logistic_row(work, *data, SOLVERS, "≤ 0.8")
     for n in SIZES:
         yield _lda(f"LDA, 10 classes, n = {n:,}, d = {FEATURES}", *correlated(n, FEATURES, 10))
     yield from _sliders()
@@ -38,7 +40,9 @@ def correlated(n: int, d: int, K: int) -> tuple[Floats, Indices]:
     return X, np.argmax(X @ W + rng.gumbel(size=(n, K)), axis=1)
 
 
-def _logistic(work: str, X: Floats, y: Indices) -> Row:
+def logistic_row(work: str, X: Floats, y: Indices, solvers: list[str], target: str) -> Row:
+    """`logistic.fit` beside the fastest of these `solvers` of theirs."""
+
     def loss(coef: Floats, intercept: float | Floats) -> float:
         theta = np.column_stack([np.atleast_1d(intercept), np.atleast_2d(coef)])
         if len(theta) == 1:
@@ -48,7 +52,7 @@ def _logistic(work: str, X: Floats, y: Indices) -> Row:
     ours = partial(logistic.fit, X, y, L2)
     model = ours()
     our_loss, rivals = loss(model.coef, model.intercept), []
-    for solver in ("lbfgs", "newton-cg", "newton-cholesky"):
+    for solver in solvers:
         for tol in 10.0 ** -np.arange(3, 11):
             peer = LogisticRegression(C=1 / L2, solver=solver, tol=tol, max_iter=10_000)
             [time] = seconds(partial(peer.fit, X, y), budget=0)
@@ -61,7 +65,7 @@ def _logistic(work: str, X: Floats, y: Indices) -> Row:
     _, their_loss, solver, peer = min(rivals)
     accuracy = f"{solver}: loss {their_loss / our_loss - 1:+.0e} of ours"
     mine, theirs = seconds(ours, partial(peer.fit, X, y))
-    return Row(work, mine, theirs, peak_mb(ours), "≤ 0.8", accuracy)
+    return Row(work, mine, theirs, peak_mb(ours), target, accuracy)
 
 
 def _lda(work: str, X: Floats, y: Indices) -> Row:

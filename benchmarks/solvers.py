@@ -4,9 +4,9 @@ import argparse
 
 from threadpoolctl import threadpool_limits
 
-from benchmarks import linear_models, svm
+from benchmarks import large, linear_models, svm
 
-SUITES = {"svm": svm.rows, "linear": linear_models.rows}
+SUITES = {"svm": svm.rows, "linear": linear_models.rows, "large": large.rows}
 
 
 def main() -> None:

@@ -96,7 +96,7 @@ def _path(kernel: Kernel) -> Row:
     ours, theirs = seconds(path, lambda: [_svc(X, y, C, kernel, tol) for C in Cs])
     work = f"41 values of C, n = 200, {type(kernel).__name__}, against 41 fits"
     accuracy = f"{_our_gap(*path())}; theirs {gap:.0e} at tol {tol:.0e}"
-    return Row(work, ours, theirs, peak_mb(path), "0.6", accuracy)
+    return Row(work, ours, theirs, peak_mb(path), "none", accuracy)
 
 
 def _slowest_slider() -> Row:

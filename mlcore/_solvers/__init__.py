@@ -1,1 +1,1 @@
-"""What the public modules call: the chapters' problems, solved for any units and any size. Not public."""
+"""The machinery under `fit`: the chapters' problems, solved in any units and at any size."""
