@@ -20,16 +20,18 @@ def squared_distances(X: Floats, Z: Floats, scale: float = 1.0, tolerance: float
     """`scale` ‖x − z‖² for the rows of `X` (n, d) and `Z` (m, d), of shape (n, m).
 
     Expanded as ‖x‖² − 2xᵀz + ‖z‖² it is one matrix product, which is fast, but the terms cancel.
-    So that is done about the middle of Z, and only if rounding then stays within `tolerance`.
+    So that is done about the middle of Z, and only if Z is large enough to gain by it and rounding
+    stays within `tolerance`. Otherwise the differences are taken one feature at a time.
     """
-    if tolerance:
+    if tolerance and Z.size > 64:
         centre = Z.mean(axis=0)
         U, V = X - centre, Z - centre
         uu, vv = (scale * np.einsum("ij,ij->i", A, A) for A in (U, V))
         if 1e-15 * np.abs(vv).max() <= tolerance and np.isfinite(uu).all():
             left = np.column_stack([U, uu, np.ones_like(uu)])
             return left @ np.column_stack([-2 * (scale * V), np.ones_like(vv), vv]).T
-    D = np.zeros((len(X), len(Z)))
+    D, gaps = np.zeros((len(X), len(Z))), np.empty((len(X), len(Z)))
     for x, z in zip(X.T, Z.T, strict=True):
-        D += np.subtract.outer(x, z) ** 2
+        np.subtract(x[:, None], z.copy(), out=gaps)  # a copy lies together in memory
+        D += np.square(gaps, out=gaps)
     return scale * D

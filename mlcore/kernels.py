@@ -75,10 +75,10 @@ class RBF:
 
     def __call__(self, X: ArrayLike, Z: ArrayLike) -> Floats:
         """The Gram matrix (n, m) of the rows of `X` (n, d) and `Z` (m, d)."""
-        X, Z = _pair(X, Z)
-        distances = squared_distances(X, Z, tolerance=1e-12 / self.gamma).clip(0)
+        (X, Z), gamma = _pair(X, Z), float(self.gamma)
+        distances = squared_distances(X, Z, tolerance=1e-12 / gamma).clip(0)
         with np.errstate(over="ignore"):  # the exponent can only overflow to −∞, which gives 0
-            return np.exp(-self.gamma * distances)
+            return np.exp(-gamma * distances)
 
     def features(self, X: ArrayLike, degree: int) -> Floats:
         """The infinite feature map of the rows of `X` (n, d), cut off after `degree`.

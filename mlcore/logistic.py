@@ -62,7 +62,7 @@ class Logistic:
 def textbook_fit(X: ArrayLike, y: ArrayLike, l2: float = 0.0) -> Logistic:
     """The chapter's algorithm: damped Newton steps on the penalised cross-entropy, from θ = 0.
 
-    It does not notice separable classes, and can lose a feature that is in very small units.
+    It does not notice separable classes, and large units or offsets can defeat it by rounding.
     """
     X = check.matrix(X)
     classes, index = check.classes(y, length=len(X))

@@ -19,6 +19,8 @@ from mlcore import _checks as check
 from mlcore._checks import Floats, Indices, Labels
 from mlcore._models import Fit, Model, best_class
 from mlcore.lda import LDA
+from mlcore.preprocessing import Standardised
+from mlcore.resampling import Tuned
 
 __all__ = ["OneVsOne", "OneVsRest", "one_vs_one", "one_vs_rest"]
 
@@ -127,13 +129,14 @@ def _checked(models: list[Model]) -> tuple[Model, ...]:
 
 def _scores(models: tuple[Any, ...], X: ArrayLike) -> Floats:
     X = check.matrix(X)
-    if hasattr(models[0], "decision_function") and not _is_lda(models[0]):
+    if hasattr(models[0], "decision_function") and not _scores_as_lda(models[0]):
         scores = [model.decision_function(X) for model in models]
     else:
         scores = [model.predict_proba(X) @ [-1, 1] for model in models]
     return np.column_stack([check.vector(s, "decision_function(X)", len(X)) for s in scores])
 
 
-def _is_lda(model: object) -> bool:
-    """Whether it is an LDA, or wraps one."""
-    return isinstance(model, LDA) or (hasattr(model, "model") and _is_lda(model.model))
+def _scores_as_lda(model: Any) -> bool:
+    while isinstance(model, Standardised | Tuned):
+        model = model.model
+    return getattr(model.decision_function, "__func__", None) is LDA.decision_function

@@ -61,7 +61,7 @@ def k_fold(
     """`repeats` × `k` splits: shuffle the rows of `y` (n,), deal them to k folds, test on each.
 
     If stratified, every class is dealt as evenly as possible. k = n is leave-one-out. Beyond
-    100 folds a pair lists its rows only when it is read, so that memory does not grow as n².
+    1,000 folds a pair lists its rows only when it is read, so that memory does not grow as n².
     """
     y, rng = check.labels(y), np.random.default_rng(seed)
     if check.count(k, "k", least=2) > len(y):
@@ -70,7 +70,7 @@ def k_fold(
     for _ in range(check.count(repeats, "repeats")):
         fold = np.argsort(_shuffled(y, stratify, rng)) % k
         pairs = [_Fold(fold, j) for j in range(k)]
-        splits += pairs if k > 100 else map(tuple, pairs)
+        splits += pairs if k > 1000 else map(tuple, pairs)
     return splits
 
 
@@ -133,12 +133,15 @@ def tuned(
     return fit_best
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class _Fold(Sequence[Indices]):
     """The pair (train, test) that tests on the rows whose `fold` (n,) is `j`."""
 
     fold: Indices
     j: int
+
+    def __repr__(self) -> str:
+        return repr(tuple(self))
 
     def __len__(self) -> int:
         return 2

@@ -1,4 +1,5 @@
 import math
+from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -84,3 +85,11 @@ def test_rbf_takes_its_limit_where_the_exponent_overflows():
     assert not RBF(1)([[1e308, -1e308, 0]], Z).any()
     assert (RBF(1e308)(Z, Z) == np.eye(50)).all()
     assert (RBF(1)(Z + 1e308, Z + 1e308) == 1).all()
+
+
+@pytest.mark.parametrize("gamma", [2.0, np.uint8(2), Fraction(2)])
+def test_a_small_gram_matrix_is_exactly_symmetric_for_any_kind_of_gamma(gamma):
+    X = points(20, 3)
+    K = RBF(gamma)(X, X)
+    assert np.array_equal(K, K.T) and (K.diagonal() == 1).all()
+    assert np.allclose(K, pairwise.rbf_kernel(X, gamma=2))

@@ -103,3 +103,12 @@ def test_lda_is_scored_by_its_probabilities(scheme, fit):
     assert model.ambiguous(GRID).any()
     expected = scheme(probabilities_only, X, y).decision_function(GRID)
     assert (model.decision_function(GRID) == expected).all()
+
+
+def test_a_users_own_scores_from_an_lda_are_kept():
+    def fit(X, y):
+        model = lda.fit(X, y)
+        return SimpleNamespace(model=model, decision_function=lambda X: model.transform(X)[:, 0])
+
+    expected = lda.fit(X, y == 0).transform(GRID)[:, 0]
+    assert one_vs_rest(fit, X, y).decision_function(GRID)[:, 0] == pytest.approx(expected)
