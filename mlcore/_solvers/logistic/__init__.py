@@ -37,6 +37,11 @@ def solve(X: Floats, index: Indices, l2: float) -> Solution | None:
     problem = Likelihood(frame.Z, index, coupling, root.T @ root)
     start = np.zeros((K - 1, r))
     start[:, 0] = np.log(counts[1:] / counts[0]) / frame.Z[0, 0]
+    if K == 2 and len(X) > 1000 * r:  # A tenth of the rows gets close for little work.
+        rows = np.random.default_rng(0).integers(len(X), size=len(X) // 10)
+        penalty = problem.penalty / 10 + 1e-4 * np.eye(r)  # restrains what they hardly show
+        tenth = Likelihood(frame.Z[rows], index[rows], coupling, penalty)
+        start = newton.minimise(tenth, start, steps=3)[0].theta
     point, known, converged = newton.minimise(problem, start, FIRST_STEPS)
     separable = l2 == 0 and separation.separable(X, problem, point)
     if separable:
