@@ -20,9 +20,19 @@ from coursekit import notebooks
 def running(browser: Browser, notebook: Path) -> Iterator[Page]:
     """JupyterLab after "Run All" has shown every figure. It writes beside the notebook."""
     figures = sum(map(notebooks.shows_figure, nbformat.read(notebook, as_version=4).cells))
+    with opened(browser, notebook) as page:
+        command(page, "notebook:run-all-cells")
+        if figures:
+            page.locator(".explorer-panels").nth(figures - 1).wait_for()
+        yield page
+
+
+@contextmanager
+def opened(browser: Browser, notebook: Path) -> Iterator[Page]:
+    """A new JupyterLab with the notebook open, and a kernel that has run nothing."""
     home, token = notebook.parent / ".jupyter", secrets.token_hex()
     settings = home / "lab" / "user-settings" / "@jupyterlab" / "notebook-extension"
-    settings.mkdir(parents=True)
+    settings.mkdir(parents=True, exist_ok=True)
     (settings / "tracker.jupyterlab-settings").write_text('{"windowingMode": "none"}')
     options = [
         "--no-browser",
@@ -33,7 +43,8 @@ def running(browser: Browser, notebook: Path) -> Iterator[Page]:
         "--LabApp.extension_manager=readonly",
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
     ]
-    environment = dict.fromkeys(("JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR"), str(home))
+    folders = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR")
+    environment = dict.fromkeys(folders, str(home))
     with open(home / "log", "w") as log:
         server = subprocess.Popen(
             [sys.executable, "-m", "jupyterlab", *options],
@@ -51,12 +62,15 @@ def running(browser: Browser, notebook: Path) -> Iterator[Page]:
                 "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status"
                 " === 'idle'"
             )
-            page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
-            page.locator(".explorer-panels").nth(figures - 1).wait_for()
             yield page
     finally:
         server.terminate()
         server.wait()
+
+
+def command(page: Page, name: str) -> None:
+    """Run one of JupyterLab's commands, such as "docmanager:save", to its end."""
+    page.evaluate("async name => { await jupyterapp.commands.execute(name) }", name)
 
 
 def drag(page: Page, slider: Locator, steps: int = 60) -> None:

@@ -13,7 +13,7 @@ from IPython.display import Markdown, display
 from coursekit.figures import _frames
 from coursekit.figures._controls import Control
 from coursekit.figures._explorer import Draw, Explorer
-from coursekit.figures._live import LiveFigure
+from coursekit.figures._live import LiveFigure, show_widget
 
 IN_BOOK = "COURSEKIT_BOOK"
 """The environment variable that the book sets for its kernels."""
@@ -38,7 +38,7 @@ def explore(
             display({_frames.MIME: _frames.draw_all(explorer)}, raw=True)
         else:
             figure = LiveFigure(explorer)
-            display(figure)
+            show_widget(figure)
             if figure.error:  # the controls still work, but "Run All" and nbval should stop here
                 raise figure.error
         return explorer
