@@ -1,17 +1,30 @@
 """Checks that tell a student what is wrong with an answer. Each is silent when all is well."""
 
 import sys
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import contextmanager
 from types import FrameType
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-__all__ = ["CheckFailed", "answered", "close", "equal", "own", "passed", "shape", "that"]
+__all__ = [
+    "CheckFailed",
+    "answered",
+    "close",
+    "equal",
+    "own",
+    "passed",
+    "recorded",
+    "shape",
+    "summary",
+    "that",
+]
 
 _LIBRARIES = ("mlcore", "sklearn")
 _PASSED = "All checks passed."
+_outcomes: dict[str, str] = {}  # how each exercise's check last ended, by ID
 
 
 class CheckFailed(AssertionError):
@@ -133,6 +146,35 @@ def close(
 def passed() -> None:
     """Say so. The last line of a check cell."""
     print(_PASSED)
+
+
+@contextmanager
+def recorded(exercise: str) -> Iterator[None]:
+    """Keep for `summary` how the checks in this block end, in place of any earlier outcome."""
+    _outcomes[exercise] = "not yet: its check ended in an error"
+    try:
+        yield
+    except CheckFailed as error:
+        _outcomes[exercise] = f"not yet: {error}"
+        raise
+    stale = _just_failed(f"{exercise}--answer")  # what passed may be left from an earlier run
+    _outcomes[exercise] = "not yet: its answer cell ended in an error" if stale else "passed"
+
+
+def summary(exercises: Mapping[int, str]) -> None:
+    """Print how each `recorded` check last ended. `exercises` gives their IDs by number."""
+    outcomes = [_outcomes.get(name, "not run") for name in exercises.values()]
+    print(f"Passed {outcomes.count('passed')} of {len(outcomes)} checks.")
+    width = max(map(len, exercises.values()), default=0)
+    for (number, name), outcome in zip(exercises.items(), outcomes, strict=True):
+        print(f"{number:3}. {name:{width}}  {outcome}")
+
+
+def _just_failed(cell_id: str) -> bool:
+    """Whether the cell that Jupyter ran before this one has that ID, and raised an error."""
+    shell = sys.modules["IPython"].get_ipython() if sys.modules.get("IPython") else None
+    last = shell and shell.last_execution_result
+    return bool(last and not last.success and getattr(last.info, "cell_id", None) == cell_id)
 
 
 def _copy(value: Any) -> Any:

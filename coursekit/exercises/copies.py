@@ -18,6 +18,17 @@ __all__ = ["blank", "for_instructor", "for_site"]
 
 _CODE_STUB = "# YOUR CODE HERE\nraise NotImplementedError()"
 _LINK_INTO_BOOK = re.compile(r"\[([^\[\]]+)\]\((?!https?:)[^()\s]*\.(?:ipynb|md)[^()\s]*\)")
+_LINK_TO_CHAPTER = re.compile(r"\]\(\.\./(\w+)\.ipynb")
+_INSTALL_ADVICE = """\
+try:
+    import coursekit.exercises
+except ModuleNotFoundError as error:
+    raise ModuleNotFoundError(
+        f"{error}. Download the course from the front page of its site, and in its folder run: "
+        'pip install -e ".[lab]". Then open this notebook in that JupyterLab.'
+    ) from None
+
+"""
 
 
 def for_site(master: NotebookNode) -> NotebookNode:
@@ -36,17 +47,36 @@ def for_site(master: NotebookNode) -> NotebookNode:
     return _notebook(cells)
 
 
-def blank(master: NotebookNode) -> NotebookNode:
-    """The notebook to work in: tasks, hints, stubs and visible checks, and no solutions."""
+def blank(master: NotebookNode, site: str = "") -> NotebookNode:
+    """The notebook to work in: tasks, hints, stubs, visible checks and a summary, and no solutions.
+
+    It links to its chapter and solutions at the address `site`, or else in the course's folder.
+    """
     parsed = parse(master)
-    cells = _given(parsed.preamble, "intro")
+    opening, cells = _opening(parsed.preamble), []
     for number, exercise in enumerate(parsed.exercises, 1):
         cells += _question(exercise, number)
         if exercise.written_points:
             cells.append(_cell("markdown", "YOUR ANSWER HERE", f"{exercise.id}--written"))
         if exercise.check:
-            cells += _stub_and_check(exercise, _CODE_STUB)
-    return _notebook(_away_from_book(cells))
+            stub, check = _stub_and_check(exercise, _CODE_STUB)
+            body = textwrap.indent(check.source, "    ")
+            check.source = f'with check.recorded("{exercise.id}"):\n{body}'
+            cells += [stub, check]
+    cells = _away_from_book([*opening, *_run_past_errors(cells), _summary(parsed.exercises)])
+    if chapter := _LINK_TO_CHAPTER.search(parsed.preamble[0].source):
+        cells[0].source += f"\n\n{_links(chapter[1], site)}"
+    return _notebook(cells)
+
+
+def beside_chapter(master: NotebookNode, chapter: str) -> dict[str, NotebookNode]:
+    """What a reader's folder has for a master, by file name: the blank copy and the solutions."""
+    cells = [_cell("markdown", f"# Solutions to `{chapter}-exercises.ipynb`", "intro-1")]
+    cells += [cell for cell in for_site(master).cells if cell.id.endswith(("--task", "--solution"))]
+    return {
+        f"{chapter}-exercises.ipynb": blank(master),
+        f"{chapter}-solutions.ipynb": _notebook(_away_from_book(cells)),
+    }
 
 
 def for_instructor(
@@ -60,10 +90,10 @@ def for_instructor(
     ids = [exercise.id for exercise in parsed.exercises]
     if unknown := [name for name in only if name not in ids]:
         raise ValueError(f"no exercise has the ID {unknown[0]!r}; choose from {', '.join(ids)}")
-    cells = [_graded(cell, locked=True) for cell in _given(parsed.preamble, "intro")]
+    opening, cells = [_graded(cell, locked=True) for cell in _opening(parsed.preamble)], []
     if seed is not None:
         line = f"SEED = {json.dumps(seed, ensure_ascii=False)}"
-        for cell in cells:
+        for cell in opening:
             cell.source = SEED_LINE.sub(lambda _: line, cell.source)
     chosen = [exercise for exercise in parsed.exercises if not only or exercise.id in only]
     for number, exercise in enumerate(chosen, 1):
@@ -77,7 +107,42 @@ def for_instructor(
             check = _cell("code", exercise.check, exercise.id)
             cells.append(_graded(answer, solution=True))
             cells.append(_graded(check, locked=True, grade=True, points=points))
-    return _notebook(_away_from_book(cells))
+    return _notebook(_away_from_book(opening + _run_past_errors(cells)))
+
+
+def _opening(preamble: Iterable[Cell]) -> list[NotebookNode]:
+    """The first cells of a notebook that may be opened where the course is not installed."""
+    cells = _given(preamble, "intro")
+    imports = next(cell for cell in cells if cell.cell_type == "code")
+    imports.source = _INSTALL_ADVICE + imports.source
+    return cells
+
+
+def _run_past_errors(cells: list[NotebookNode]) -> list[NotebookNode]:
+    """Jupyter's "Run All" goes on after an error in a cell with this tag."""
+    for cell in cells:
+        if cell.cell_type == "code":
+            cell.metadata["tags"] = ["raises-exception"]
+    return cells
+
+
+def _summary(exercises: Iterable[Exercise]) -> NotebookNode:
+    """All code, since grading would take added prose for a student's."""
+    numbered = list(enumerate(exercises, 1))
+    checked = "".join(f'    {number}: "{e.id}",\n' for number, e in numbered if e.check)
+    lines = ["# How far you are, as of each check's last run.", f"check.summary({{\n{checked}}})"]
+    if written := ", ".join(str(number) for number, e in numbered if e.written_points):
+        lines.append(f'print("Compare your written answers with the solutions: {written}.")')
+    return _cell("code", "\n".join(lines), "intro--summary")
+
+
+def _links(chapter: str, site: str) -> str:
+    text = "Open [the chapter]({}) or [the solutions]({})."
+    if site:
+        pages = f"{site.rstrip('/')}/chapters"
+        return text.format(f"{pages}/{chapter}.html", f"{pages}/exercises/{chapter}.html")
+    where = " The links work when this file is in `chapters/exercises/` of the course's folder."
+    return text.format(f"../{chapter}.ipynb", f"{chapter}-solutions.ipynb") + where
 
 
 def _question(exercise: Exercise, number: int) -> list[NotebookNode]:
