@@ -1,9 +1,11 @@
 """Where the course's own files are, and copying them out."""
 
-import shutil
+from contextlib import suppress
 from pathlib import Path
 
 import mlcore
+from coursekit import _reference
+from coursekit.exercises import copies
 
 __all__ = ["CHAPTERS", "ROOT", "copy"]
 
@@ -22,15 +24,37 @@ def copy(folder: Path) -> tuple[list[str], list[str]]:
     """
     written, kept = [], []
     settings = {name: ROOT / name for name in ("_config.yml", "_toc.yml")}
-    for name, source in (files_under(ROOT / "chapters") | settings).items():
+    files = {name: page(path) for name, path in (files_under(ROOT / "chapters") | settings).items()}
+    with suppress(ModuleNotFoundError):  # nbformat comes with Jupyter, not with the base install
+        for chapter in CHAPTERS:
+            if (name := f"chapters/exercises/{chapter}.ipynb") in files:
+                files |= made_from(ROOT / name)
+    for name, content in files.items():
         target = folder / name
         if not (target.exists() or target.is_symlink()):
             target.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(source, target)
+            target.write_bytes(content)
             written.append(name)
-        elif not target.is_file() or target.read_bytes() != source.read_bytes():
+        elif not target.is_file() or target.read_bytes() != content:
             kept.append(name)
     return written, kept
+
+
+def page(path: Path) -> bytes:
+    """A file of the course as a reader gets it, with the reference that the site would put in."""
+    content = path.read_bytes()
+    return _reference.filled(content.decode()).encode() if path.suffix == ".md" else content
+
+
+def made_from(master: Path) -> dict[str, bytes]:
+    """A master's blank copy and its solutions, by their paths in a reader's folder."""
+    import nbformat
+
+    made = copies.beside_chapter(nbformat.read(master, as_version=4), master.stem)
+    return {
+        f"chapters/exercises/{name}": f"{nbformat.writes(notebook)}\n".encode()
+        for name, notebook in made.items()
+    }
 
 
 def files_under(folder: Path) -> dict[str, Path]:

@@ -1,5 +1,7 @@
 """What the site offers for download: blank exercises, and one archive with all a reader needs."""
 
+import re
+import time
 import zipfile
 from pathlib import Path
 
@@ -24,8 +26,9 @@ With Python 3.11 or later, in this folder:
     pip install -e ".[lab]"
     jupyter lab chapters/index.ipynb
 
-`chapters/exercises/` holds blank exercises that check themselves; the site has the solutions.
+`chapters/exercises/` holds blank exercises that check themselves, and their solutions.
 """
+_LINK_TO_MASTER = re.compile(rb"(\]\((?:\.\./)?exercises/\w+)\.ipynb")
 
 
 def setup(app: Sphinx) -> None:
@@ -56,19 +59,20 @@ def _write(app: Sphinx, error: Exception | None) -> None:
     if error:
         return
     settings = ("pyproject.toml", "_config.yml", "_toc.yml")  # pip needs all three
-    files = course.package_files() | {name: course.ROOT / name for name in settings}
+    paths = course.package_files() | {name: course.ROOT / name for name in settings}
+    files = {name: path.read_bytes() for name, path in paths.items()}
     for docname in sorted(app.env.found_docs):
         path = Path(app.env.doc2path(docname))
         name = docname + path.suffix
         if docname.startswith(EXERCISES):
             # Sphinx has just published the master whole, hidden tests and all. Replace it.
-            blank = copies.blank(nbformat.read(path, as_version=4))
-            path = Path(app.outdir, "_sources", name)
-            nbformat.write(blank, path)
-        files[name] = path
-    with zipfile.ZipFile(
-        Path(app.outdir, f"{_ARCHIVE}.zip"), "w", zipfile.ZIP_DEFLATED, strict_timestamps=False
-    ) as archive:
-        archive.writestr(f"{_ARCHIVE}/README.md", _README)
-        for name, path in files.items():
-            archive.write(path, f"{_ARCHIVE}/{name}")
+            blank = copies.blank(nbformat.read(path, as_version=4), app.config.html_baseurl)
+            nbformat.write(blank, Path(app.outdir, "_sources", name))
+            files |= course.made_from(path)
+        else:
+            files[name] = _LINK_TO_MASTER.sub(rb"\1-exercises.ipynb", course.page(path))
+    with zipfile.ZipFile(Path(app.outdir, f"{_ARCHIVE}.zip"), "w") as archive:
+        for name, content in ({"README.md": _README.encode()} | files).items():
+            entry = zipfile.ZipInfo(f"{_ARCHIVE}/{name}", time.localtime()[:6])
+            entry.external_attr = 0o644 << 16  # the default lets only the owner read it
+            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)

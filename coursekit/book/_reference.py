@@ -1,6 +1,5 @@
 """The `mlcore` reference: Sphinx's autodoc, on every public module's plain-text docstrings."""
 
-import pkgutil
 import re
 from typing import Any
 
@@ -8,9 +7,8 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
-import mlcore
+from coursekit._reference import PLACE, modules
 
-_PLACE = "<!-- mlcore reference -->"
 _SECTION = """\
 ## {title}
 
@@ -43,10 +41,8 @@ def _configure(app: Sphinx, config: Config) -> None:
 
 
 def _list_modules(app: Sphinx, docname: str, source: list[str]) -> None:
-    names = [found.name for found in pkgutil.iter_modules(mlcore.__path__) if found.name[0] != "_"]
-    sections = [_SECTION.format(title="mlcore", module="mlcore")]
-    sections += [_SECTION.format(title=name, module=f"mlcore.{name}") for name in names]
-    source[0] = source[0].replace(_PLACE, "\n".join(sections))
+    sections = [_SECTION.format(title=m.removeprefix("mlcore."), module=m) for m in modules()]
+    source[0] = PLACE.sub("\n".join(sections), source[0])
 
 
 def _from_plain_text(

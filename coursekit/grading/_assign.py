@@ -80,6 +80,8 @@ def _choose_again(assignment: Assignment, only: list[str] | None, seed: str | No
 
 def _write_master(assignment: Assignment, only: list[str], seed: str | None) -> None:
     original = MASTERS / f"{assignment.name}.ipynb"
+    if original.with_stem(f"{assignment.name}-exercises").exists() and not original.exists():
+        raise ValueError("the site's download has no masters: install the project's repository")
     if not original.exists():
         names = ", ".join(sorted(path.stem for path in MASTERS.glob("*.ipynb")))
         raise ValueError(

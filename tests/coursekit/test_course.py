@@ -1,5 +1,14 @@
-from coursekit import course
+import re
+import sys
+from importlib import import_module
+
+import nbformat
+import pytest
+
+from coursekit import _reference, course
 from coursekit.cli import main
+from coursekit.exercises._master import parse
+from mlcore import lda
 
 
 def test_copy_writes_the_course_and_keeps_edits(tmp_path, capsys):
@@ -23,3 +32,40 @@ def test_copy_onto_a_file_says_so(tmp_path, capsys):
     assert main(["copy", str(tmp_path / "taken")]) == 1
     assert "taken" in capsys.readouterr().err
     assert (tmp_path / "taken").read_text() == "mine"
+
+
+@pytest.fixture(scope="module")
+def copied(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("copied")
+    course.copy(folder)
+    return folder / "chapters"
+
+
+@pytest.mark.parametrize("chapter", course.CHAPTERS)
+def test_a_copy_has_blank_exercises_that_link_to_the_chapter_and_the_solutions(copied, chapter):
+    folder = copied / "exercises"
+    opening = nbformat.read(folder / f"{chapter}-exercises.ipynb", 4).cells[0].source
+    text, solutions = (folder / link for link in re.findall(r"\]\((.*?)\)", opening))
+    assert text.samefile(copied / f"{chapter}.ipynb")
+    shown = "\n".join(cell.source for cell in nbformat.read(solutions, 4).cells)
+    exercises = parse(nbformat.read(folder / f"{chapter}.ipynb", 4)).exercises
+    assert shown.count("<summary>Solution</summary>") == len(exercises)
+    assert not re.search("(BEGIN|END) (SOLUTION|HIDDEN)|Wrong answer", shown)
+
+
+def test_a_copy_has_the_reference(copied):
+    text = (copied / "appendix" / "reference.md").read_text(encoding="utf-8")
+    for name in _reference.modules():
+        section = text.partition(f"\n## {name.removeprefix('mlcore.')}\n")[2].partition("\n## ")[0]
+        assert set(import_module(name).__all__) <= set(re.findall(r"^\w+", section, re.M)), name
+    assert f"\nLDA.predict(X)\n    {lda.LDA.predict.__doc__.splitlines()[0]}" in text
+    assert " at 0x" not in text
+
+
+def test_copying_again_changes_nothing(copied):
+    assert course.copy(copied.parent) == ([], [])
+
+
+def test_the_course_is_copied_without_jupyter(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "nbformat", None)
+    assert "chapters/exercises/lda.ipynb" in course.copy(tmp_path)[0]

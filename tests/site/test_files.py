@@ -45,12 +45,12 @@ def test_exercises_are_offered_blank(built, chapter):
     blank = copies.blank(nbformat.read(course.ROOT / name, as_version=4))
     with zipfile.ZipFile(built / "classical-ml-course.zip") as archive:
         offered = [
-            archive.read(f"classical-ml-course/{name}"),
+            archive.read(f"classical-ml-course/chapters/exercises/{chapter}-exercises.ipynb"),
             (built / "_sources" / name).read_bytes(),
         ]
-    for data in offered:
+    for data in offered:  # the first cell's links depend on whether the site has an address
         cells = nbformat.reads(data.decode(), as_version=4).cells
-        assert [cell.source for cell in cells] == [cell.source for cell in blank.cells]
+        assert [cell.source for cell in cells[1:]] == [cell.source for cell in blank.cells[1:]]
     for page in (chapter, f"exercises/{chapter}"):
         html = (built / "chapters" / f"{page}.html").read_text(encoding="utf-8")
         assert f'_sources/{name}" download="{chapter}-exercises.ipynb"' in html
