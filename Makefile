@@ -1,4 +1,5 @@
 PYTHON ?= python3
+PORT ?= 8000
 BIN := .venv/bin
 READY := .venv/.ready
 OLDEST := .venv-oldest
@@ -7,10 +8,14 @@ PARALLEL := -q -n auto --dist worksteal
 # The course's matrices are small, and extra BLAS threads only stall when other programs are busy.
 export OPENBLAS_NUM_THREADS ?= 1
 
-.PHONY: book lab quick oldest test lint clean
+.PHONY: book serve lab quick oldest test lint clean
 
 book: $(READY)
+	$(BIN)/coursekit runtime
 	$(BIN)/jupyter-book build . --warningiserror --keep-going
+
+serve: book
+	$(BIN)/python -m http.server $(PORT) --bind 127.0.0.1 --directory _build/html
 
 lab: $(READY)
 	$(BIN)/jupyter lab chapters/index.ipynb

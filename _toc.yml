@@ -12,6 +12,7 @@ parts:
       - file: chapters/svm
       - file: chapters/capstone
         title: Capstone
+      - file: chapters/playground
   - caption: Exercises
     chapters:
       - file: chapters/exercises/evaluation

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from coursekit import course
 from coursekit.grading import commands as grading
+from coursekit.runtime import _fetch
 
 __all__ = ["main"]
 
@@ -26,6 +27,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     refresh.add_argument("notebooks", type=Path, nargs="+", metavar="NOTEBOOK")
     refresh.set_defaults(run=_refresh)
 
+    runtime = commands.add_parser(
+        "runtime", help="fetch the Python that a book's pages run, for its next build"
+    )
+    runtime.add_argument("folder", type=Path, nargs="?", default=Path(), metavar="DIR")
+    runtime.set_defaults(run=_runtime)
+
     grading.add_commands(commands)
     arguments = parser.parse_args(argv)
     try:
@@ -41,6 +48,15 @@ def _copy(arguments: argparse.Namespace) -> None:
     for name in kept:
         print(f"Kept your {name}, which differs from the course's.")
     print(f"Wrote {len(written)} files to {arguments.folder}. Start at chapters/index.ipynb.")
+
+
+def _runtime(arguments: argparse.Namespace) -> None:
+    if not (arguments.folder / "_config.yml").is_file():
+        raise ValueError(f"{arguments.folder.resolve()} is not a book: it has no _config.yml")
+    if not _fetch.fetched(arguments.folder):
+        print("Fetching Pyodide, NumPy and the editor.", flush=True)
+        _fetch.fetch(arguments.folder)
+    print(f"The runtime is in {arguments.folder / _fetch.FOLDER}.")
 
 
 def _refresh(arguments: argparse.Namespace) -> None:

@@ -17,8 +17,8 @@ _SESSION_METADATA = {"collapsed", "execution", "scrolled", "trusted"}
 
 
 def shows_figure(cell: NotebookNode) -> bool:
-    """Whether the cell defines a figure."""
-    return _has_line(cell, r"@explore\(")
+    """Whether the cell defines a figure or a playground."""
+    return _has_line(cell, r"@(explore|playground)\(")
 
 
 def shows_source(cell: NotebookNode) -> bool:

@@ -47,14 +47,16 @@ def visit(
     browser: Browser, url: str, width: int = DESKTOP, theme: Literal["light", "dark"] = "light"
 ) -> Iterator[tuple[Page, list[str]]]:
     """A page with its mathematics set, and a growing list of its errors and outside requests."""
-    with browser.new_context(viewport={"width": width, "height": 800}, color_scheme=theme) as tab:
+    with browser.new_context(
+        viewport={"width": width, "height": 800}, color_scheme=theme, has_touch=width == PHONE
+    ) as tab:
         page, problems = tab.new_page(), []
 
         def refuse(route: Route) -> None:
             problems.append(f"outside request: {route.request.url}")
             route.abort()
 
-        page.route(lambda to: not to.startswith(("file:", "http://127.0.0.1:")), refuse)
+        tab.route(lambda to: not to.startswith(("file:", "blob:", "http://127.0.0.1:")), refuse)
         page.on("pageerror", lambda error: problems.append(f"script error: {error}"))
         page.on("console", lambda m: problems.append(m.text) if m.type == "error" else None)
         page.goto(url, timeout=120_000)

@@ -20,7 +20,30 @@ window.inspect = {
       .sizes(figure)
       .reduce((all, size) => all.flatMap((s) => Array.from({ length: size }, (_, i) => [...s, i])), [[]]),
 
-  // Text that is too small, clipped or overlapping in any frame, and controls that move.
+  // Text that is too small, clipped or overlapping.
+  textFaults(figure) {
+    const faults = [];
+    const report = (fault) => faults.push(fault);
+    for (const svg of figure.querySelectorAll(".explorer-panel svg, .playground-panel > svg")) {
+      const panel = svg.getBoundingClientRect();
+      const scale = panel.width / svg.viewBox.baseVal.width;
+      const texts = [...svg.querySelectorAll("text")].filter((t) => t.textContent).map((t) => [t, t.getBoundingClientRect()]);
+      texts.forEach(([text, a], i) => {
+        const name = `"${text.textContent}"`;
+        if (parseFloat(getComputedStyle(text).fontSize) * scale < 10) report(`${name} is under 10 px`);
+        const out = Math.max(panel.left - a.left, a.right - panel.right, panel.top - a.top, a.bottom - panel.bottom);
+        if (out > 1.5) report(`${name} is clipped`);
+        for (const [other, b] of texts.slice(0, i)) {
+          const across = Math.min(a.right, b.right) - Math.max(a.left, b.left);
+          const down = Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top);
+          if (across > 1 && down > 4) report(`${name} overlaps "${other.textContent}"`);
+        }
+      });
+    }
+    return faults;
+  },
+
+  // The same in any frame, and controls that move.
   figureFaults(figure) {
     const faults = new Map();
     const start = inspect.setting(figure);
@@ -28,22 +51,7 @@ window.inspect = {
     for (const setting of inspect.settings(figure)) {
       inspect.set(figure, setting);
       const report = (fault) => faults.has(fault) || faults.set(fault, setting);
-      for (const svg of figure.querySelectorAll(".explorer-panel svg")) {
-        const panel = svg.getBoundingClientRect();
-        const scale = panel.width / svg.viewBox.baseVal.width;
-        const texts = [...svg.querySelectorAll("text")].map((t) => [t, t.getBoundingClientRect()]);
-        texts.forEach(([text, a], i) => {
-          const name = `"${text.textContent}"`;
-          if (parseFloat(getComputedStyle(text).fontSize) * scale < 10) report(`${name} is under 10 px`);
-          const out = Math.max(panel.left - a.left, a.right - panel.right, panel.top - a.top, a.bottom - panel.bottom);
-          if (out > 1.5) report(`${name} is clipped`);
-          for (const [other, b] of texts.slice(0, i)) {
-            const across = Math.min(a.right, b.right) - Math.max(a.left, b.left);
-            const down = Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top);
-            if (across > 1 && down > 4) report(`${name} overlaps "${other.textContent}"`);
-          }
-        });
-      }
+      inspect.textFaults(figure).forEach(report);
       const lists = setting.filter((_, i) => inspect.controls(figure)[i].type !== "range").join();
       if (!heights.has(lists)) heights.set(lists, figure.offsetHeight);
       if (Math.abs(heights.get(lists) - figure.offsetHeight) > 2) {
@@ -67,11 +75,11 @@ window.inspect = {
     report(".traceback, .stderr, .explorer-error", "error output");
     report("figure, section", "an id used twice", (e) => document.querySelectorAll(`[id="${e.id}"]`).length > 1);
     const prose = document.querySelector("article").cloneNode(true);
-    prose.querySelectorAll("pre, code, .math, svg").forEach((e) => e.remove());
+    prose.querySelectorAll("pre, code, .math, svg, textarea, .cm-editor").forEach((e) => e.remove());
     faults.push(...(prose.textContent.match(/.{0,30}(\$|\\[a-z]{2,}|\*\*).{0,30}/g) ?? []).map((t) => `raw markup: ${t}`));
     const width = document.documentElement.clientWidth;
     const sticksOut = (e) => !e.closest("table") && e.getBoundingClientRect().right > width;
-    report("span.math, code.literal, .explorer-control", "wider than the window", sticksOut);
+    report("span.math, code.literal, .explorer-control, .playground :is(label, button, select)", "wider than the window", sticksOut);
     if (document.documentElement.scrollWidth > width) faults.push("the page scrolls sideways");
     return faults;
   },

@@ -8,12 +8,13 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from typing import Any
 
 from PIL import Image
 from playwright.sync_api import Locator, Page
 
 from coursekit.course import ROOT
-from tools import browser
+from tools import browser, playing
 from tools.site import JUPYTER_BOOK
 
 # The other pages are not built, so links to them cannot resolve.
@@ -60,6 +61,26 @@ def photograph_figure(figure: Locator, path: Path) -> None:
         figure.evaluate("(f, s) => inspect.set(f, s)", setting)
         pictures.append(Image.open(io.BytesIO(figure.locator(".explorer-stage").screenshot())))
     sheet(pictures, 2, path)
+
+
+def photograph_playground(page: Page, columns: int, stem: Path) -> list[str]:
+    """Still, live, and then on each preset and at the ends of each control. Returns its faults."""
+
+    def picture(part: Locator) -> Image.Image:
+        return Image.open(io.BytesIO(part.screenshot()))
+
+    page.add_style_tag(content=_HIDE_STICKY)
+    still = picture(page.locator("figure.playground"))
+    figure = playing.start(page)
+    sheet([still, picture(figure)], 2, Path(f"{stem}.png"))
+    page.add_style_tag(content=".playground-tools {display: none}")
+    pictures, faults = [], []
+    for setting in playing.extremes(figure):
+        pictures.append(picture(figure.locator(".playground-stage")))
+        faults += [f"{setting}: {f}" for f in figure.evaluate("f => inspect.textFaults(f)")]
+    for number, first in enumerate(range(0, len(pictures), 6), 1):
+        sheet(pictures[first : first + 6], columns, Path(f"{stem}-{number}.png"))
+    return faults
 
 
 def photograph_page(page: Page, columns: int, stem: Path) -> None:
@@ -113,6 +134,15 @@ def main() -> None:
                 print("Too wide for a phone by", formula)
             if arguments.pages:
                 photograph_page(page, 4, shots / "phone-dark")
+        if '<figure class="playground"' in html.read_text(encoding="utf-8"):
+            site = folder / "_build" / "html"
+            views: Any = (browser.DESKTOP, "light", 2), (browser.PHONE, "dark", 6)
+            for width, theme, columns in views:
+                with browser.served(site) as url:
+                    address = f"{url}/{html.relative_to(site).as_posix()}"
+                    with browser.visit(chromium, address, width, theme) as (page, errors):
+                        stem = shots / f"playground-{theme}"
+                        problems += photograph_playground(page, columns, stem) + errors
     print(*(f"FAULT {problem}" for problem in problems), sep="\n")
     print(f"Pictures in {shots}:", *sorted(path.name for path in shots.iterdir()))
 

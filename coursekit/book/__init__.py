@@ -9,7 +9,16 @@ from typing import Any
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
-from coursekit.book import _downloads, _execute, _figures, _pages, _reference, _theme
+from coursekit.book import (
+    _downloads,
+    _execute,
+    _figures,
+    _pages,
+    _playgrounds,
+    _reference,
+    _runtime,
+    _theme,
+)
 from coursekit.course import package_files
 from coursekit.figures._display import IN_BOOK
 
@@ -22,7 +31,16 @@ def setup(app: Sphinx) -> dict[str, Any]:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # on a busy machine, more only stall
     app.add_config_value("coursekit_fingerprint", "", "env")
     app.connect("config-inited", _tie_cache_to_packages)
-    for part in (_execute, _figures, _pages, _reference, _downloads, _theme):
+    for part in (
+        _execute,
+        _figures,
+        _playgrounds,
+        _pages,
+        _reference,
+        _downloads,
+        _runtime,
+        _theme,
+    ):
         part.setup(app)
     return {"parallel_read_safe": True}
 
@@ -31,7 +49,7 @@ def _tie_cache_to_packages(app: Sphinx, config: Config) -> None:
     """Jupyter's cache hashes a notebook alone, so keep one cache per state of the packages."""
     digest = hashlib.sha256()
     for name, path in package_files().items():
-        if not name.startswith(("coursekit/grading/", "coursekit/book/static/")):
+        if not (name.startswith("coursekit/grading/") or "/static/" in name):
             digest.update(name.encode() + path.read_bytes())
     config.coursekit_fingerprint = digest.hexdigest()[:16]
     cache = Path(app.outdir).parent / ".jupyter_cache" / config.coursekit_fingerprint

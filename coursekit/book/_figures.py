@@ -13,23 +13,33 @@ from sphinx.util.osutil import relative_uri
 
 from coursekit.figures._frames import MIME
 from coursekit.figures._style import stylesheet
+from coursekit.playgrounds._show import MIME as PLAYGROUND
 
 
 class explorer(nodes.General, nodes.Element):
     """A drawn figure. Its children are the notes on what to try and what to notice."""
 
 
+class playground(nodes.General, nodes.Element):
+    """A playground with its first scene, and the same notes. `_playgrounds` writes it."""
+
+
+_NODES = {MIME: explorer, PLAYGROUND: playground}
+
+
 class Renderer:
     """The `myst_nb.mime_renderers` entry point."""
 
-    mime_priority_overrides: ClassVar[Sequence[tuple[str, str, int]]] = [("*", MIME, 1)]
+    mime_priority_overrides: ClassVar[Sequence[tuple[str, str, int]]] = [
+        ("*", m, 1) for m in _NODES
+    ]
 
     @staticmethod
     def handle_mime(
         renderer: NbElementRenderer, data: MimeData, inline: bool
     ) -> list[nodes.Element] | None:
         drawn: Any = data.content
-        return [explorer(drawn=dict(drawn))] if data.mime_type == MIME else None
+        return [_NODES[data.mime_type](drawn=dict(drawn))] if data.mime_type in _NODES else None
 
 
 def setup(app: Sphinx) -> None:
@@ -38,13 +48,15 @@ def setup(app: Sphinx) -> None:
     app.connect("doctree-resolved", _write_frames)
     app.connect("builder-inited", _write_stylesheet)
     app.add_css_file("figure.css")
+    app.add_js_file("patch.js", loading_method="defer")
     app.add_js_file("figure.js", loading_method="defer")
 
 
 def _gather_notes(app: Sphinx, doctree: nodes.document) -> None:
     """Number the figures, and move into each the "Try" and "Notice" paragraphs that follow it."""
-    for number, figure in enumerate(list(doctree.findall(explorer)), 1):
-        figure["number"] = number
+    for number, numbered in enumerate(doctree.findall(explorer), 1):
+        numbered["number"] = number
+    for figure in [*doctree.findall(explorer), *doctree.findall(playground)]:
         cell: nodes.Element = figure
         while cell.parent is not None and "cell" not in cell["classes"]:
             cell = cell.parent

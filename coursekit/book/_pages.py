@@ -8,8 +8,7 @@ from nbformat import NotebookNode
 from sphinx.application import Sphinx
 
 from coursekit import notebooks
-from coursekit.book import _downloads
-from coursekit.exercises import copies
+from coursekit.book import _downloads, _exercises
 
 # A quotation that opens with one of these words in bold is set off in that style.
 _STYLES = {
@@ -34,8 +33,7 @@ def _prepare_notebook(app: Sphinx, docname: str, source: list[str]) -> None:
         return
     notebook = nbformat.reads(source[0], as_version=4)
     if docname.startswith(_downloads.EXERCISES):
-        notebook = copies.for_site(notebook)
-        notebook.metadata["mystnb"] = {"execution_mode": "off"}
+        notebook = _exercises.page(app, docname, notebook)
     for cell in notebook.cells:
         if notebooks.shows_figure(cell):
             _fold(cell, "the code of this figure")

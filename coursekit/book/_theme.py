@@ -14,12 +14,15 @@ def setup(app: Sphinx) -> None:
     app.connect("config-inited", _configure)
     app.connect("html-page-context", _drop_unused_assets, priority=900)
     app.add_css_file("book.css", priority=900)
+    app.add_css_file("live/live.css", priority=900)
     app.add_js_file("book.js", loading_method="defer")
 
 
 def _configure(app: Sphinx, config: Config) -> None:
     static = Path(__file__).parent / "static"
-    config.html_static_path = [*config.html_static_path, str(static)]
+    package = static.parent.parent
+    ours = static, package / "figures" / "patch.js", package / "playgrounds" / "static"
+    config.html_static_path = [*config.html_static_path, *map(str, ours)]
     config.html_favicon = config.html_favicon or str(static / "favicon.svg")
     options = config.html_theme_options
     if options.get("repository_url"):

@@ -9,8 +9,9 @@ from typing import Any
 
 import matplotlib.style
 
+from coursekit._text import as_text
 from coursekit.figures import _panel, _svg
-from coursekit.figures._controls import Control, as_text
+from coursekit.figures._controls import Control
 from coursekit.figures._style import RC
 
 Draw = Callable[..., Mapping[str, object] | None]

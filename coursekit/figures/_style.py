@@ -73,6 +73,5 @@ def stylesheet() -> str:
     """The CSS of a figure, for the book, JupyterLab and VS Code."""
     light, dark = ("".join(f"--{k}:{v[i]};" for k, v in PALETTE.items()) for i in (0, 1))
     layout = (resources.files(__package__) / "figure.css").read_text(encoding="utf-8")
-    return (
-        f".explorer{{{light}}}\n@media screen{{:is({_DARK_THEMES}) .explorer{{{dark}}}}}\n{layout}"
-    )
+    both = ":is(.explorer, .playground)"
+    return f"{both}{{{light}}}\n@media screen{{:is({_DARK_THEMES}) {both}{{{dark}}}}}\n{layout}"

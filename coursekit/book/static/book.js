@@ -3,7 +3,7 @@ if (location.protocol === "file:") DOCUMENTATION_OPTIONS.SHOW_SEARCH_SUMMARY = f
 
 // Print proofs unfolded.
 addEventListener("beforeprint", () => {
-  const folded = document.querySelectorAll("article details:not([open], .hide, .hint, .solution)");
+  const folded = document.querySelectorAll("article details:not([open], .hide, .hint, .solution, .checks)");
   folded.forEach((proof) => (proof.open = true));
   addEventListener("afterprint", () => folded.forEach((proof) => (proof.open = false)), { once: true });
 });

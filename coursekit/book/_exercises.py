@@ -1,0 +1,97 @@
+"""Makes an exercise page one to work in: boxes for answers, progress, and the checks to run."""
+
+import json
+import zlib
+from collections.abc import Iterable
+from html import escape
+from pathlib import Path
+
+from nbformat import NotebookNode, v4
+from sphinx.application import Sphinx
+from sphinx.util.osutil import relative_uri
+
+from coursekit.exercises import _markers as markers
+from coursekit.exercises import copies
+from coursekit.exercises._master import Cell, Exercise, parse
+
+
+def page(app: Sphinx, docname: str, master: NotebookNode) -> NotebookNode:
+    """The notebook of the page. Its checks, hidden ones too, are written to a file beside it."""
+    parsed, notebook = parse(master), copies.for_site(master)
+    notebook.metadata["mystnb"] = {"execution_mode": "off"}
+    cells = {cell.id: [cell] for cell in notebook.cells}
+    for exercise in parsed.exercises:
+        name = exercise.id
+        if exercise.written_points:
+            cells[f"{name}--hint"].append(_html(_written(exercise)))
+        if exercise.check:
+            (stub,), (visible,) = cells[f"{name}--answer"], cells[name]
+            cells[stub.id] = [_html(_runnable(exercise, stub.source))]
+            shown = f"```python\n{visible.source}\n```"
+            folded = f'<details class="checks"><summary>The first checks</summary>\n\n{shown}'
+            cells[name] = [v4.new_markdown_cell(f"{folded}\n\n</details>")]
+    checks = {
+        exercise.id: {
+            "given": _code([*parsed.preamble, *exercise.given]),
+            "checks": markers.unmarked(exercise.check),
+        }
+        for exercise in parsed.exercises
+        if exercise.check
+    }
+    notebook.cells = [cell for group in cells.values() for cell in group]
+    progress = _progress(app, docname, parsed.exercises, json.dumps(checks))
+    notebook.cells.insert(len(parsed.preamble), _html(progress))
+    return notebook
+
+
+def code_box(code: str, label: str) -> str:
+    """A textarea, on one line of HTML so that Markdown leaves it alone."""
+    plain = 'spellcheck="false" autocapitalize="off" autocorrect="off" autocomplete="off"'
+    rows, text = len(code.splitlines()) + 1, escape(code).replace("\n", "&#10;")
+    return f'<textarea aria-label="{escape(label)}" rows="{rows}" {plain}>{text}</textarea>'
+
+
+def _code(cells: Iterable[Cell]) -> str:
+    return "\n".join(cell.source for cell in cells if cell.kind == "code")
+
+
+def _html(markup: str) -> NotebookNode:
+    return v4.new_markdown_cell(markup)
+
+
+def _written(exercise: Exercise) -> str:
+    return (
+        '<div class="written"><label>Your written answer. It is saved, but not checked.'
+        f'<textarea rows="3" data-written="{exercise.id}--written"></textarea></label></div>'
+    )
+
+
+def _runnable(exercise: Exercise, stub: str) -> str:
+    return f"""<div class="runnable code-box" id="answer-{exercise.id}"
+ data-exercise="{exercise.id}">
+{code_box(stub, f"Your code for {exercise.title}")}
+<div class="row"><button type="button" data-part="run">Run and check</button>
+<button type="button" data-part="stop" hidden>Stop</button>
+<button type="button" data-part="clear">Clear</button></div>
+<p role="status"></p><pre data-part="printed" hidden></pre></div>"""
+
+
+def _progress(app: Sphinx, docname: str, exercises: Iterable[Exercise], checks: str) -> str:
+    chapter, here = docname.rpartition("/")[2], app.builder.get_target_uri(docname)
+    target = f"_static/exercises/{chapter}.json"
+    path = Path(app.outdir, target)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(checks, encoding="utf-8")
+    links = "".join(
+        f'<a href="#answer-{e.id}" data-for="{e.id}" data-number="{n}">{n}</a>'
+        for n, e in enumerate(exercises, 1)
+        if e.check
+    )
+    return f"""<div class="exercise-progress" data-page="{chapter}"
+ data-checks="{relative_uri(here, target)}?v={zlib.crc32(checks.encode()):08x}"
+ data-notebook="{relative_uri(here, f"_sources/{docname}.ipynb")}"
+ data-file="{chapter}-exercises.ipynb">
+<div class="row"><b data-part="count"></b><progress aria-label="Exercises passed"></progress></div>
+<div class="row">{links}</div>
+<p data-part="notice" aria-live="polite">To run your code here, turn on JavaScript.</p>
+<div class="row"><button type="button">Download my answers</button></div></div>"""

@@ -1,0 +1,118 @@
+"""Rows copied from a spreadsheet, or typed, as a playground's points."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from coursekit.playgrounds._state import Rules, State, checked, limits_round
+
+_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", re.I)
+_GROUPED = {
+    mark: re.compile(rf"[-+]?[1-9]\d{{0,2}}(\{mark}\d{{3}})+(?![\d\{mark}])") for mark in ",."
+}
+_MISSING = ("", "na", "n/a", "#n/a", "nan", "null", "?")
+
+Row = tuple[int, list[str]]  # a line's number, and its cells
+
+
+def pasted(rules: Rules, state: State, text: str) -> State:
+    """`state` with the points of `text`: a row for each, with its coordinates and its class."""
+    d, rows = rules.dimensions, _rows(text)
+    width = len(rows[0][1])
+    if width != d + 1 and not (width == d and rules.classes == 1):
+        wanted = "a number" if d == 1 else "two numbers"
+        raise ValueError(f"each row needs {wanted} and a class, but the first has {width} cell(s)")
+    if width == d:
+        rows = [(line, [*cells, state["names"][0]]) for line, cells in rows]
+    if not any(_numeric(cells[0]) for _, cells in rows) and _numeric(rows[-1][1][-1]):
+        rows = [(line, cells[1:] + cells[:1]) for line, cells in rows]  # the class comes first
+    axes = rules.start["axes"]
+    if not any(map(_numeric, rows[0][1][:d])):
+        axes, rows = rows[0][1][:d], rows[1:]
+    if not rows:
+        raise ValueError("there is a header, but no row of numbers")
+    mark = _decimal_mark([cell for _, cells in rows for cell in cells[:d]])
+    X = [[_number(cell, line, mark) for cell in cells[:d]] for line, cells in rows]
+    names, y = _classes(rows, rules.classes)
+    spare = (name for k in range(1, 9) if (name := f"class {k}") not in names)
+    names += [next(spare) for _ in range(rules.classes - len(names))]
+    new = checked(rules, state | {"X": X, "y": y, "names": names, "axes": axes})
+    new["limits"] = limits_round(X)
+    for name, at in new["handles"].items():  # it must stay in reach, and not stretch the axes
+        if any(not low <= x <= high for x, (low, high) in zip(at, new["limits"], strict=True)):
+            new["handles"][name] = [
+                float(f"{(low + 2 * high) / 3:.9g}") for low, high in new["limits"]
+            ]
+    return new
+
+
+def _rows(text: str) -> list[Row]:
+    """The rows that have anything in them, less any column that is empty throughout."""
+    text = unicodedata.normalize("NFKC", text).replace("\ufeff", "").replace("−", "-")
+    last = text.strip().rpartition("\n")[2]
+    spaced = len(re.split(r"(?<![,\s])\s+(?![,\s])", last)) > max(1, last.count(","))
+    separator = next((mark for mark in "\t;" if mark in last), " " if spaced else ",")
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    try:
+        found = [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
+    except csv.Error as error:
+        raise ValueError(f"line {reader.line_num} is no row of a table ({error})") from None
+    rows = [(line, cells) for line, cells in found if any(cells)]
+    if not rows:
+        raise ValueError("there is nothing in the box")
+    used = sorted({i for _, cells in rows for i, cell in enumerate(cells) if cell})
+    first = len([i for i in used if i < len(rows[0][1])])
+    for line, cells in rows:
+        if (count := len([i for i in used if i < len(cells)])) != first:
+            raise ValueError(f"line {line} has {count} cell(s), but line {rows[0][0]} has {first}")
+    return [(line, [cells[i] for i in used]) for line, cells in rows]
+
+
+def _numeric(cell: str) -> bool:
+    return bool(_NUMBER.fullmatch(re.sub("[,.]", "", cell)))
+
+
+def _decimal_mark(cells: Sequence[str]) -> str:
+    """A comma, if some cell can be read in no other way. A doubtful "1,200" is refused."""
+    commas = [cell for cell in cells if "," in cell and _numeric(cell)]
+    if any(not _GROUPED[","].match(cell) for cell in commas):
+        return ","
+    if commas and not any("." in cell or cell.count(",") > 1 for cell in cells):
+        whole, decimal = commas[0].replace(",", ""), commas[0].replace(",", ".")
+        raise ValueError(
+            f'"{commas[0]}" may mean {whole} or {decimal}; write it in one of these ways'
+        )
+    return "."
+
+
+def _number(cell: str, line: int, mark: str) -> float:
+    if cell.lower() in _MISSING:
+        raise ValueError(f"line {line} has a missing value; fill it in, or leave the row out")
+    thousands = "," if mark == "." else "."
+    plain = cell.replace(thousands, "") if _GROUPED[thousands].match(cell) else cell
+    if thousands in plain and _numeric(cell):
+        raise ValueError(f'decimal points and commas are mixed, as at "{cell}" in line {line}')
+    if not _NUMBER.fullmatch(plain := plain.replace(mark, ".")):
+        raise ValueError(f'"{cell[:30]}" in line {line} is not a number')
+    return float(plain)
+
+
+def _classes(rows: list[Row], most: int) -> tuple[list[str], list[int]]:
+    """The classes in order, and each row's. Numbers are ordered as numbers, and 1.0 is 1."""
+    for line, cells in rows:
+        if cells[-1].lower() in _MISSING:
+            raise ValueError(f"line {line} has no class")
+    labels = [cells[-1] for _, cells in rows]
+    names = sorted(set(labels))
+    if all(_NUMBER.fullmatch(name.replace(",", ".")) for name in names):
+        labels = [f"{float(label.replace(',', '.')) + 0:.15g}" for label in labels]
+        names = sorted(set(labels), key=float)
+    if len(names) > most:
+        raise ValueError(
+            f"the column of classes has {len(names)} different values "
+            f"({', '.join(name[:30] for name in names[:5])}{', …' * (len(names) > 5)}), "
+            f"and this playground takes {most}"
+        )
+    return names, [names.index(label) for label in labels]

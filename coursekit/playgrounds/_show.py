@@ -1,0 +1,79 @@
+"""Shows a playground: as a widget in a kernel, or as data for the book."""
+
+import json
+import os
+from dataclasses import asdict
+from html import escape
+from importlib import resources
+from typing import Any, TypedDict
+
+import anywidget
+import traitlets
+from IPython.display import display
+
+from coursekit.figures._display import IN_BOOK
+from coursekit.figures._live import show_widget
+from coursekit.figures._style import stylesheet
+from coursekit.playgrounds import _code, _markup, _scene
+from coursekit.playgrounds._declare import Playground
+
+MIME = "application/vnd.coursekit.playground+json"
+
+
+class Still(TypedDict):
+    """What the kernel hands to the book. `rules` is JSON that only Python reads."""
+
+    name: str
+    caption: str
+    html: str
+    rules: str
+    code: str
+
+
+class LivePlayground(anywidget.AnyWidget):
+    """The view, answered by the kernel. It sends one request at a time."""
+
+    _esm = "\n".join(
+        [
+            (resources.files("coursekit.figures") / "patch.js").read_text(encoding="utf-8"),
+            _markup.static("gestures.js", "view.js", "widget.js"),
+        ]
+    )
+    _css = stylesheet() + _markup.static("playground.css")
+    html = traitlets.Unicode().tag(sync=True)
+
+    def __init__(self, playground: Playground, first: _scene.Scene):
+        caption = f'<figcaption class="explorer-caption">{escape(playground.caption)}</figcaption>'
+        super().__init__(html=caption + _markup.stage(playground, first))
+        self.playground = playground
+        self.on_msg(self.reply)
+
+    def reply(self, _widget: object, message: dict[str, Any], _buffers: object) -> None:
+        answer = _scene.answer(self.playground.rules, self.playground.draw, message["request"])
+        self.send({"id": message["id"], "answer": answer})
+
+
+def show(playground: Playground) -> None:
+    """Display it. A function that fails on a preset stops "Run All", nbval and the build."""
+    rules, in_book = playground.rules, os.environ.get(IN_BOOK)
+    code = _code.program(playground.draw) if in_book else ""
+    draw = _code.compiled(code, rules.name) if in_book else playground.draw
+    scenes = {title: _scene.scene(rules, draw, s) for title, s in playground.presets.items()}
+    for title, scene in scenes.items():
+        if scene["traceback"] and scene["state"]["y"]:
+            raise RuntimeError(
+                f"playground {rules.name} fails on the preset {title!r}:\n{scene['traceback']}"
+            )
+    first = next(iter(scenes.values()))
+    if in_book:
+        html = _markup.stage(playground, first)
+        still = Still(
+            name=rules.name,
+            caption=playground.caption,
+            html=html,
+            rules=json.dumps(asdict(rules)),
+            code=code,
+        )
+        display({MIME: still}, raw=True)
+    else:
+        show_widget(LivePlayground(playground, first))

@@ -1,0 +1,89 @@
+"""Works a playground or an exercise in a browser, as a reader would."""
+
+import base64
+import json
+from collections.abc import Iterator
+from typing import Any
+from urllib.parse import parse_qs, urlsplit
+
+from playwright.sync_api import Locator, Page
+
+Place = tuple[float, float]
+
+
+def start(page: Page) -> Locator:
+    """The page's playground, live and scrolled to."""
+    figure = page.locator("figure.playground")
+    press(figure, "Start")
+    page.locator("figure.playground[data-state=live]").wait_for(timeout=120_000)
+    reveal(figure)
+    return figure
+
+
+def reveal(figure: Locator) -> None:
+    """Scroll the first panel to the middle of the window."""
+    panel = figure.locator(".playground-panel").first
+    panel.evaluate("p => p.scrollIntoView({block: 'center', behavior: 'instant'})")
+
+
+def press(part: Locator, button: str) -> None:
+    """Press a button by its name."""
+    part.get_by_role("button", name=button, exact=True).click()
+
+
+def readout(figure: Locator) -> str:
+    """The readout's words, once Python has answered every move."""
+    return " ".join((figure.locator("output:not([aria-busy=true])").text_content() or "").split())
+
+
+def centre(mark: Locator) -> Place:
+    """Where a point or a handle is in the window."""
+    x, y = mark.evaluate("m => [m.getScreenCTM().e, m.getScreenCTM().f]")
+    return x, y
+
+
+def touch(page: Page, *places: Place) -> None:
+    """Put a finger down at the first place, move it through the rest, and lift it."""
+    session = page.context.new_cdp_session(page)
+    for i, (x, y) in enumerate(places):
+        event = {"type": "touchMove" if i else "touchStart", "touchPoints": [{"x": x, "y": y}]}
+        session.send("Input.dispatchTouchEvent", event)
+    session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+
+def state(figure: Locator) -> Any:
+    """The points and settings, as "Copy link" gives them."""
+    readout(figure)
+    figure.get_by_role("button", name="Copy link").dispatch_event("click")
+    (data,) = parse_qs(urlsplit(figure.page.evaluate("location.href")).fragment)["data"]
+    return json.loads(base64.urlsafe_b64decode(data + "=="))
+
+
+def extremes(figure: Locator) -> Iterator[str]:
+    """Show each preset, then the first at both ends of each slider and at every other choice."""
+    presets = figure.locator("[data-part=preset]")
+    for title in presets.locator("option:not([hidden])").all_inner_texts():
+        presets.select_option(label=title)
+        readout(figure)
+        yield title
+    for control in figure.locator("[data-setting]").all():
+        texts = json.loads(control.get_attribute("data-texts") or "")
+        kind = control.get_attribute("type")
+        for i in (0, len(texts) - 1) if kind == "range" else range(len(texts)):
+            presets.select_option(index=0)
+            if kind == "range":
+                control.fill(str(i))
+            elif kind == "checkbox":
+                control.set_checked(bool(i))
+            else:
+                control.select_option(index=i)
+            readout(figure)
+            yield f"{control.get_attribute('data-setting')} = {texts[i]}"
+
+
+def check(box: Locator, code: str) -> str:
+    """Put `code` in an exercise's editor, run it, and return the verdict."""
+    box.locator(".cm-content").fill(code)
+    press(box, "Run and check")
+    box.locator("[role=status]:not([aria-busy=true])").wait_for(timeout=120_000)
+    return box.get_by_role("status").inner_text()
