@@ -70,7 +70,7 @@ def _runnable(exercise: Exercise, stub: str) -> str:
     return f"""<div class="runnable code-box" id="answer-{exercise.id}"
  data-exercise="{exercise.id}">
 {code_box(stub, f"Your code for {exercise.title}")}
-<div class="row"><button type="button" data-part="run">Run and check</button>
+<div class="strip"><button type="button" data-part="run">Run and check</button>
 <button type="button" data-part="stop" hidden>Stop</button>
 <button type="button" data-part="clear">Clear</button></div>
 <p role="status"></p><pre data-part="printed" hidden></pre></div>"""
@@ -91,7 +91,7 @@ def _progress(app: Sphinx, docname: str, exercises: Iterable[Exercise], checks: 
  data-checks="{relative_uri(here, target)}?v={zlib.crc32(checks.encode()):08x}"
  data-notebook="{relative_uri(here, f"_sources/{docname}.ipynb")}"
  data-file="{chapter}-exercises.ipynb">
-<div class="row"><b data-part="count"></b><progress aria-label="Exercises passed"></progress></div>
-<div class="row">{links}</div>
+<div class="strip"><b data-part="count"></b><progress aria-label="Exercises passed"></progress></div>
+<div class="strip">{links}</div>
 <p data-part="notice" aria-live="polite">To run your code here, turn on JavaScript.</p>
-<div class="row"><button type="button">Download my answers</button></div></div>"""
+<div class="strip"><button type="button">Download my answers</button></div></div>"""

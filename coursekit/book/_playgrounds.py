@@ -26,7 +26,7 @@ def _open(writer: Any, figure: playground) -> None:
 <div data-part="page-actions" hidden><button type="button" data-part="share">Copy link</button>
 <button type="button" data-part="edit" aria-expanded="false">Edit the code</button></div>
 <div class="code-box" data-part="code" hidden>{code_box(still["code"], "The playground's code")}
-<div class="row"><button type="button" data-part="run">Run the code</button>
+<div class="strip"><button type="button" data-part="run">Run the code</button>
 <button type="button" data-part="restore">Restore the original</button></div>
 <pre data-part="printed" hidden></pre></div>
 <div class="explorer-notes">""")

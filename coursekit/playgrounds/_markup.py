@@ -82,11 +82,11 @@ def _tools(playground: Playground) -> str:
     several = rules.classes > 1
     columns = ("two numbers", "a number")[rules.dimensions == 1] + " and a class" * several
     return f"""<div class="playground-tools live">
-<div class="row"><select data-part="chosen" aria-label="What to edit"></select>{coordinates}
+<div class="strip"><select data-part="chosen" aria-label="What to edit"></select>{coordinates}
 <select data-part="label" aria-label="Its class"{" hidden" * (not several)}></select>
 <button type="button" data-do="remove">Delete</button>
 <button type="button" data-do="add">Add a point</button></div>
-<div class="row" data-part="actions"><button type="button" data-do="undo">Undo</button>
+<div class="strip" data-part="actions"><button type="button" data-do="undo">Undo</button>
 <button type="button" data-do="reset">Reset</button>
 <button type="button" data-do="table" aria-expanded="false">Paste data</button></div>
 <p data-part="notice" aria-live="polite"></p>

@@ -147,6 +147,8 @@ class Panel:
                 rings = [ring for places, ends in edges for ring in np.split(places, ends[1:-1])]
                 outline = "".join(map(svg.polyline, rings))
                 self._shapes.append(svg.path(outline, svg.COLOURS[k], width=0, fill=0.14))
+                if field.ndim == 3:  # tints alone are too faint to tell several classes apart
+                    self.contours(lead, [above], color="muted", width=0.8)
 
     def _pixels(self, X: ArrayLike) -> NDArray[Any]:
         return self._origin + self._scale * np.asarray(X, dtype=float).reshape(-1, 2)

@@ -72,7 +72,7 @@ def text(
 def ticks(limits: Limits) -> Ticks:
     """Round numbers within the limits; fewer if they are long to write."""
     low, high = limits
-    for most in (7, 3):
+    for most in (9, 5, 3):
         power = 10.0 ** math.floor(math.log10((high - low) / most))
         step = next(power * m for m in (1, 2, 5, 10) if (high - low) / (power * m) <= most)
         counts = range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)

@@ -52,7 +52,9 @@ def test_figures_say_what_they_show_and_what_to_try_and_notice(name):
     figures = [pair for pair in pairwise(cells) if notebooks.shows_figure(pair[0])]
     assert figures
     for cell, after in figures:
-        assert re.search(r'^@explore\(.*?\):\n    """', cell.source, re.S | re.M), cell.source
+        assert re.search(r'^@(explore|playground)\(.*?\):\n    """', cell.source, re.S | re.M), (
+            cell.source
+        )
         assert re.match(r"\*\*Try\.\*\* .+?\n\n\*\*Notice\.\*\* ", after.source, re.S), after.source
 
 

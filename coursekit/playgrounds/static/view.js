@@ -132,7 +132,10 @@ function playgroundView(figure, ask) {
       continued,
     );
   const relabelAs = (k) => typeof chosen === "number" && change({ y: state.y.with(chosen, k) });
-  const open = (preset) => change(presets[preset], false, { preset, own: false });
+  const open = async (preset) => {
+    await change(presets[preset], false, { preset, own: false });
+    readout.style.minHeight = "";
+  };
 
   // Data from outside, which Python checks first. Resolves to why it was refused, if it was.
   const load = async (request) => {
