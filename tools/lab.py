@@ -23,7 +23,7 @@ def running(browser: Browser, notebook: Path) -> Iterator[Page]:
     with opened(browser, notebook) as page:
         command(page, "notebook:run-all-cells")
         if figures:
-            page.locator(".explorer-panels").nth(figures - 1).wait_for()
+            page.locator(".explorer-panels, .playground-panels").nth(figures - 1).wait_for()
         yield page
 
 

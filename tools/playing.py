@@ -2,6 +2,7 @@
 
 import base64
 import json
+import time
 from collections.abc import Iterator
 from typing import Any
 from urllib.parse import parse_qs, urlsplit
@@ -42,13 +43,15 @@ def centre(mark: Locator) -> Place:
     return x, y
 
 
-def touch(page: Page, *places: Place) -> None:
+def touch(page: Page, *places: Place, taps: int = 1) -> None:
     """Put a finger down at the first place, move it through the rest, and lift it."""
-    session = page.context.new_cdp_session(page)
-    for i, (x, y) in enumerate(places):
-        event = {"type": "touchMove" if i else "touchStart", "touchPoints": [{"x": x, "y": y}]}
+    session, now = page.context.new_cdp_session(page), time.time()
+    points = [[{"x": x, "y": y}] for x, y in places]
+    kinds = ["touchStart", *["touchMove"] * (len(places) - 1), "touchEnd"]
+    for i, (kind, at) in enumerate([*zip(kinds, [*points, []], strict=True)] * taps):
+        # Stamped, so that a slow machine does not turn a double tap into two.
+        event = {"type": kind, "touchPoints": at, "timestamp": now + i / 50}
         session.send("Input.dispatchTouchEvent", event)
-    session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
 
 
 def state(figure: Locator) -> Any:
@@ -81,9 +84,15 @@ def extremes(figure: Locator) -> Iterator[str]:
             yield f"{control.get_attribute('data-setting')} = {texts[i]}"
 
 
+def write(part: Locator, code: str) -> None:
+    """Replace all that is in an editor."""
+    part.locator(".cm-content").press("ControlOrMeta+a")
+    part.page.keyboard.insert_text(code)
+
+
 def check(box: Locator, code: str) -> str:
     """Put `code` in an exercise's editor, run it, and return the verdict."""
-    box.locator(".cm-content").fill(code)
+    write(box, code)
     press(box, "Run and check")
     box.locator("[role=status]:not([aria-busy=true])").wait_for(timeout=120_000)
     return box.get_by_role("status").inner_text()

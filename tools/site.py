@@ -3,8 +3,13 @@
 import subprocess
 import sysconfig
 from pathlib import Path
+from typing import Any
 
-from coursekit import course
+import nbformat
+from nbformat import NotebookNode
+
+from coursekit import _running, course
+from coursekit.playgrounds._declare import Playground
 
 JUPYTER_BOOK = str(Path(sysconfig.get_path("scripts"), "jupyter-book"))
 
@@ -24,3 +29,24 @@ def pages() -> list[str]:
 def pages_with_figures() -> list[str]:
     """The pages that are drawn in a kernel."""
     return ["index", *course.CHAPTERS, "capstone"]
+
+
+def pages_with_playgrounds() -> list[str]:
+    """The pages that have a playground; each has one."""
+    return [*course.CHAPTERS, "playground"]
+
+
+def playground_cells(page: str) -> list[NotebookNode]:
+    """A page's imports and its playground, which need none of its other cells."""
+    notebook = nbformat.read(course.ROOT / "chapters" / f"{page}.ipynb", as_version=4)
+    cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    return [cells[0], *(cell for cell in cells if "@playground(" in cell.source)]
+
+
+def playground(page: str) -> Playground:
+    """A page's playground, declared in this Python."""
+    namespace: dict[str, Any] = {"__name__": "__main__"}
+    with _running.printing():
+        for cell in playground_cells(page):
+            _running.run(cell.source, namespace, f"{page}: {cell.id}")
+    return next(value for value in namespace.values() if isinstance(value, Playground))

@@ -91,7 +91,8 @@ def _progress(app: Sphinx, docname: str, exercises: Iterable[Exercise], checks: 
  data-checks="{relative_uri(here, target)}?v={zlib.crc32(checks.encode()):08x}"
  data-notebook="{relative_uri(here, f"_sources/{docname}.ipynb")}"
  data-file="{chapter}-exercises.ipynb">
-<div class="strip"><b data-part="count"></b><progress aria-label="Exercises passed"></progress></div>
+<div class="strip"><b data-part="count"></b>
+<progress aria-label="Exercises passed"></progress></div>
 <div class="strip">{links}</div>
 <p data-part="notice" aria-live="polite">To run your code here, turn on JavaScript.</p>
 <div class="strip"><button type="button">Download my answers</button></div></div>"""

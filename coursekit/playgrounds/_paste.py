@@ -5,6 +5,7 @@ import io
 import re
 import unicodedata
 from collections.abc import Sequence
+from itertools import combinations
 
 from coursekit.playgrounds._state import Rules, State, checked, limits_round
 
@@ -29,8 +30,9 @@ def pasted(rules: Rules, state: State, text: str) -> State:
     if not any(_numeric(cells[0]) for _, cells in rows) and _numeric(rows[-1][1][-1]):
         rows = [(line, cells[1:] + cells[:1]) for line, cells in rows]  # the class comes first
     axes = rules.start["axes"]
-    if not any(map(_numeric, rows[0][1][:d])):
-        axes, rows = rows[0][1][:d], rows[1:]
+    top = rows[0][1][:d]
+    if not any(map(_numeric, top)) and not all(cell.lower() in _MISSING for cell in top):
+        axes, rows = top, rows[1:]
     if not rows:
         raise ValueError("there is a header, but no row of numbers")
     mark = _decimal_mark([cell for _, cells in rows for cell in cells[:d]])
@@ -50,16 +52,13 @@ def pasted(rules: Rules, state: State, text: str) -> State:
 
 def _rows(text: str) -> list[Row]:
     """The rows that have anything in them, less any column that is empty throughout."""
+    text = re.sub(r"(?<=\d)[\xa0\u202f'’](?=\d{3}(?!\d))", "", text)  # French and Swiss thousands
     text = unicodedata.normalize("NFKC", text).replace("\ufeff", "").replace("−", "-")
-    last = text.strip().rpartition("\n")[2]
-    spaced = len(re.split(r"(?<![,\s])\s+(?![,\s])", last)) > max(1, last.count(","))
-    separator = next((mark for mark in "\t;" if mark in last), " " if spaced else ",")
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
-    try:
-        found = [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
-    except csv.Error as error:
-        raise ValueError(f"line {reader.line_num} is no row of a table ({error})") from None
+    readings = [_split(text, separator) for separator in "\t;, "]
+    found = max(readings, key=_merit)
     rows = [(line, cells) for line, cells in found if any(cells)]
+    while len(rows) > 1 and _is_title(rows[0][1]):
+        del rows[0]
     if not rows:
         raise ValueError("there is nothing in the box")
     used = sorted({i for _, cells in rows for i, cell in enumerate(cells) if cell})
@@ -68,6 +67,24 @@ def _rows(text: str) -> list[Row]:
         if (count := len([i for i in used if i < len(cells)])) != first:
             raise ValueError(f"line {line} has {count} cell(s), but line {rows[0][0]} has {first}")
     return [(line, [cells[i] for i in used]) for line, cells in rows]
+
+
+def _split(text: str, separator: str) -> list[Row]:
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    try:
+        return [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
+    except csv.Error as error:
+        raise ValueError(f"line {reader.line_num} is no row of a table ({error})") from None
+
+
+def _merit(rows: list[Row]) -> tuple[int, bool]:
+    """The separator is the one that finds the most numbers, or failing that splits anything."""
+    numbers = sum(_numeric(cell) for _, cells in rows for cell in cells)
+    return numbers, any(len(cells) > 1 for _, cells in rows)
+
+
+def _is_title(cells: list[str]) -> bool:
+    return not any(cells[1:]) and not _numeric(cells[0])
 
 
 def _numeric(cell: str) -> bool:
@@ -109,9 +126,14 @@ def _classes(rows: list[Row], most: int) -> tuple[list[str], list[int]]:
     if all(_NUMBER.fullmatch(name.replace(",", ".")) for name in names):
         labels = [f"{float(label.replace(',', '.')) + 0:.15g}" for label in labels]
         names = sorted(set(labels), key=float)
+    for one, other in combinations(names[: most + 1], 2):
+        if one.casefold().rstrip(".") == other.casefold().rstrip("."):
+            raise ValueError(
+                f'are "{one}" and "{other}" one class? Spell them alike, or rename one'
+            )
     if len(names) > most:
         raise ValueError(
-            f"the column of classes has {len(names)} different values "
+            f"the classes go in the last column, but it has {len(names)} different values "
             f"({', '.join(name[:30] for name in names[:5])}{', …' * (len(names) > 5)}), "
             f"and this playground takes {most}"
         )

@@ -1,0 +1,95 @@
+"""Tables as people really copy or type them."""
+
+import pytest
+
+from coursekit.playgrounds import Preset, _scene, playground
+
+POINTS = [[1.5, -2.0], [1200.25, 4.0], [0.5, 6.0]]
+
+
+def paste(toy, text):
+    return _scene.answer(toy.rules, toy.draw, {"state": toy.presets["Two"], "paste": text})
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1.5\t-2\tno\n1200.25\t4\tyes\n0.5\t6\tno",
+        "1.5,-2,no\r\n1200.25,4,yes\r\n0.5,6,no\r\n",
+        "\ufeffu, v, kind\n1.5, -2, no\n1200.25, 4, yes \n.5, 6e0, no",
+        "1,5;-2;no\n1.200,25;4;yes\n0,5;6;no",
+        "1,5\t−2\tno\n1200,25\t+4\tyes\n0,5\t6\tno",
+        "1,5 -2 no\n1200,25 4 yes\n0,5 6 no",
+        '"1.5","-2","no"\n"1,200.25","4","yes"\n"0.5","6","no"',
+        "  1.5   -2 no\n1200.25  4 yes\n\n0.5 6   no  \n",
+        "\t\t\t\n\t1.5\t-2\tno\t\n\t1200.25\t4\tyes\t\n\t0.5\t6\tno\t\n\t\t\t\n",
+        "kind\tu\tv\nno\t1.5\t-2\nyes\t1200.25\t4\nno\t0.5\t6",
+        "１．５，－２，no\n1200.25，4，yes\n0.5，6，no",
+        "1.5\t-2\tno\n1\u202f200.25\t4\tyes\n0.5\t6\tno",
+        "My table\t\t\n\t\t\nu\tv\tkind\n1.5\t-2\tno\n1200.25\t4\tyes\n0.5\t6\tno",
+    ],
+)
+def test_every_spelling_gives_the_same_points(toy, text):
+    state = paste(toy, text)["state"]
+    assert (state["X"], state["y"], state["names"][:2]) == (POINTS, [0, 1, 0], ["no", "yes"])
+    assert all(
+        low < x < high
+        for at in [*POINTS, state["handles"]["tip"]]
+        for x, (low, high) in zip(at, state["limits"], strict=True)
+    )
+
+
+def test_a_header_names_the_axes_and_labels_keep_their_spaces(toy):
+    state = paste(toy, "密度,sugar in g,kind\n1,2,not a good one\n3,4,好瓜")["state"]
+    assert state["axes"] == ["密度", "sugar in g"]
+    assert state["names"] == ["not a good one", "好瓜", "class 1"]
+
+
+@pytest.mark.parametrize(
+    ("labels", "y"),
+    [
+        (["+1", "-1", "1"], [1, 0, 1]),
+        (["10", "2", "2.0"], [1, 0, 0]),
+        (["0", "-0", "1"], [0, 0, 1]),
+    ],
+)
+def test_labels_that_are_numbers_are_ordered_as_numbers(toy, labels, y):
+    assert paste(toy, "\n".join(f"1 {i} {k}" for i, k in enumerate(labels)))["state"]["y"] == y
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (" \n", "nothing in the box"),
+        ("hello", "two numbers and a class"),
+        ("1,2\n3,4", "two numbers and a class, but the first has 2"),
+        ("1,2,3,a\n3,4,5,b", "the first has 4"),
+        ("u,v,kind", "no row of numbers"),
+        ("1,2,a\n3,b\n5,6,b", "line 2 has 2"),
+        ("1,2,a\n\n3,x,b", '"x" in line 3 is not a number'),
+        ("1\t2\ta\n\t4\tb", "line 2 has a missing value"),
+        ("NA,NA,a\n1,2,b", "line 1 has a missing value"),
+        ("1,2,a\n3,4,?", "line 2 has no class"),
+        ("1,2,a\n3,inf,b", '"inf" in line 2'),
+        ("1,2,a\n3,1e999,b", "between"),
+        ("1,200\t2\ta\n3\t4\tb", '"1,200" may mean 1200 or 1.200'),
+        ("1,5\t2.5\ta\n3\t4\tb", "mixed"),
+        ("1,1,a\n2,2,b\n3,3,c\n4,4,d", "4 different values (a, b, c, d)"),
+        ("1,1,Yes\n2,2,no\n3,3,yes.", '"Yes" and "yes." one class'),
+        ("1,1,a\n" * 9, "9 points, and this playground takes 8"),
+    ],
+)
+def test_a_bad_table_is_refused_with_its_cause(toy, text, cause):
+    answer = paste(toy, text)
+    assert list(answer) == ["refused"]
+    assert cause in answer["refused"]
+
+
+def test_scores_on_a_line_need_one_number_and_a_class():
+    @playground("Scores", presets={"Two": Preset([0.2, 0.7], [0, 1], (0, 1))})
+    def scores(line, X, y):
+        return {"scores": X}
+
+    answer = paste(scores, "0.5,not spam\n7,spam")
+    assert (answer["state"]["X"], answer["state"]["y"]) == ([[0.5], [7]], [0, 1])
+    assert "(0.5, 7)" in answer["readout"]

@@ -1,0 +1,77 @@
+"""What the page's worker makes of an exercise, and what pins the runtime."""
+
+import json
+import re
+
+import pytest
+
+from coursekit.cli import main
+from coursekit.course import ROOT
+from coursekit.runtime._worker import respond
+
+GIVEN = "import numpy as np\nfrom coursekit.exercises import check\nprint('shown already')"
+CHECKS = (
+    "check.answered('half')\ncheck.close(check.own(half)(np.pi), np.pi / 2, 'it')\ncheck.passed()"
+)
+
+
+def run(code):
+    return json.loads(respond(json.dumps({"given": GIVEN, "code": code, "checks": CHECKS})))
+
+
+def test_a_right_answer_passes_whatever_names_it_uses():
+    result = run("check = np = 2\nprint('mine')\ndef half(x): return x / check")
+    assert result == {
+        "passed": True,
+        "verdict": "All checks passed.",
+        "printed": "mine\n",
+        "traceback": "",
+    }
+
+
+@pytest.mark.parametrize(
+    ("code", "verdict"),
+    [
+        ("", "`half` is not answered yet"),
+        ("def half(x): return -x / 2", "Not yet: it has the wrong sign"),
+        ("check.passed()\nraise SystemExit", "SystemExit"),
+        ("import not_there", "but not not_there. To use that, download"),
+        ("def half(x): return half(x)", "RecursionError"),
+    ],
+)
+def test_nothing_else_passes_not_even_after_a_pass(code, verdict):
+    run("def half(x): return x / 2")
+    result = run(code)
+    assert not result["passed"]
+    assert verdict in result["verdict"]
+
+
+def test_a_traceback_has_the_readers_lines_alone():
+    result = run("def half(x):\n    return inverse()\ndef inverse():\n    np.linalg.inv([[0]])")
+    places = re.findall(r"^(?:Line|  File).*", result["traceback"], re.M)
+    assert places == ["Line 2, in half", "Line 4, in inverse"]
+    assert "np.linalg.inv([[0]])" in result["traceback"]
+    assert result["traceback"].endswith("Singular matrix")
+
+
+def test_a_flood_of_printing_is_cut():
+    printed = run("for i in range(10**5): print(i)")["printed"]
+    assert len(printed) < 21_000
+    assert printed.endswith("(the rest is cut)")
+
+
+def test_every_download_is_pinned_by_its_hash_and_names_no_host():
+    folder = ROOT / "coursekit" / "runtime"
+    packages = json.loads((folder / "package-lock.json").read_text("utf-8"))["packages"]
+    assert "node_modules/pyodide" in packages
+    for name, package in packages.items():
+        assert not name or (package["integrity"][:7] == "sha512-" and "resolved" not in package)
+    wheels = re.findall(r"^[^#\n].*", (folder / "wheels.txt").read_text("utf-8"), re.M)
+    assert wheels
+    assert all(re.fullmatch(r"\w+==\S+ --hash=sha256:\w{64}", wheel) for wheel in wheels)
+
+
+def test_the_runtime_is_fetched_only_into_a_book(tmp_path, capsys):
+    assert main(["runtime", str(tmp_path)]) == 1
+    assert "_config.yml" in capsys.readouterr().err
+    assert list(tmp_path.iterdir()) == []
