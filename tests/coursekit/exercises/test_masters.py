@@ -2,7 +2,10 @@
 
 import ast
 import contextlib
+import json
 import re
+import subprocess
+import sys
 from collections import Counter
 
 import matplotlib
@@ -20,6 +23,29 @@ matplotlib.use("Agg")
 FOLDER = ROOT / "chapters" / "exercises"
 NAMES = sorted(path.stem for path in FOLDER.glob("*.ipynb"))
 SEEDS = ["book", "spring 2031", "秋季", "7", "resit", "section B"]
+
+NUMPY_ALONE = """
+import contextlib, io, json, sys
+
+class NothingElse:
+    def find_spec(self, name, path, target=None):
+        top = name.partition(".")[0]
+        if top not in {*sys.stdlib_module_names, "numpy", "mlcore", "coursekit"} and top[0] != "_":
+            raise ModuleNotFoundError(f"No module named {name!r}", name=name)
+
+sys.meta_path.insert(0, NothingElse())
+from coursekit.exercises.check import CheckFailed
+
+for name, cells in json.load(sys.stdin):
+    namespace, verdict = {"__name__": "__main__"}, "passed"
+    try:
+        with contextlib.redirect_stdout(io.StringIO()):
+            for cell in cells:
+                exec(compile(cell, f"<{name}>", "exec"), namespace)
+    except CheckFailed:
+        verdict = "rejected"
+    print(name, verdict)
+"""
 
 
 @pytest.fixture(params=["example", *NAMES])
@@ -111,22 +137,38 @@ def test_the_blank_copy_is_told_that_nothing_is_answered(notebook, master, seed)
 
 
 @pytest.mark.parametrize("seed", SEEDS[:3])
-def test_each_wrong_answer_is_rejected_with_a_reason(master, seed):
+def test_the_visible_checks_alone_reject_each_wrong_answer_with_a_reason(master, seed):
     for exercise in checked(master):
+        visible = markers.replace(exercise.check, markers.HIDDEN)
         for number, wrong in enumerate(exercise.wrong_answers, 1):
             namespace = run(wrong, given(master, exercise, seed), exercise)
-            message = failure(exercise, namespace)
+            message = failure(exercise, namespace, visible)
             assert message, f"{exercise.id} accepts wrong answer {number}"
             assert "not answered yet" not in message, f"{exercise.id}: wrong answer {number}"
 
 
-def test_the_visible_checks_alone_catch_a_wrong_answer(master):
+def test_each_exercise_runs_alone_with_no_package_but_numpy(master):
+    runs, expected = [], []
     for exercise in checked(master):
-        visible = markers.replace(exercise.check, markers.HIDDEN)
-        assert any(
-            failure(exercise, run(wrong, given(master, exercise), exercise), visible)
-            for wrong in exercise.wrong_answers
-        ), f"{exercise.id}: a self-learner would be told that each wrong answer is right"
+        opening = [c.source for c in (*master.preamble, *exercise.given) if c.kind == "code"]
+        for number, answer in enumerate((exercise.answer, *exercise.wrong_answers)):
+            runs.append([exercise.id, [*opening, answer, exercise.check]])
+            expected.append(f"{exercise.id} {'rejected' if number else 'passed'}")
+    done = subprocess.run(
+        [sys.executable, "-c", NUMPY_ALONE],
+        input=json.dumps(runs),
+        cwd=ROOT,
+        capture_output=True,
+        text=True,
+    )
+    assert done.stdout.splitlines() == expected, done.stderr
+
+
+def test_answers_and_their_stubs_fit_a_narrow_editor(notebook, master):
+    stubs = {cell.id: cell.source for cell in copies.blank(notebook).cells}
+    for exercise in checked(master):
+        lines = f"{exercise.answer}\n{stubs[f'{exercise.id}--answer']}".splitlines()
+        assert [line for line in lines if len(line) > 79] == [], exercise.id
 
 
 def test_the_numbers_of_another_seed_are_of_no_use(master):
