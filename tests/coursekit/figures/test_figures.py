@@ -31,6 +31,7 @@ def explorer(draw=parabola, zooms=False, **controls):
 def shown(monkeypatch):
     outputs = []
     monkeypatch.setattr(_display, "display", lambda output, **_: outputs.append(output))
+    monkeypatch.setattr(_display, "show_widget", outputs.append)
     return outputs
 
 

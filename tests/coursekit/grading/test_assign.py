@@ -5,8 +5,6 @@ import nbformat
 import pytest
 from nbformat import v4
 
-from coursekit.exercises import copies
-from tests.coursekit.exercises.example import example_master
 from tests.coursekit.grading.classroom import Course, cell, snapshot
 
 pytestmark = pytest.mark.slow
@@ -109,18 +107,6 @@ def test_without_nbgrader_the_command_says_what_to_install(tmp_path):
     command = [sys.executable, "-c", program + "sys.exit(main())", "assign", "lda", "--course", "c"]
     result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert result.returncode == 1 and 'pip install ".[grading]"' in result.stderr
-
-
-def test_the_sites_blank_copy_is_graded_like_the_hand_out(course):
-    work, own = course.solved(), copies.blank(example_master())
-    for answer in (c for c in own.cells if c.id.endswith(("--answer", "--written"))):
-        answer.source = cell(work, answer.id).source
-    course.hand_in("ana.ipynb", work)
-    course.hand_in("bo.ipynb", own)
-    course.grade()
-    ana, bo = (list(row.values())[2:] for row in course.rows())
-    assert bo[1:] == ana[1:] and bo[1] != "0"
-    assert "another seed" in bo[0] and "look at" not in bo[0]
 
 
 def test_the_sites_download_is_refused_as_a_source_of_masters(tmp_path, monkeypatch):

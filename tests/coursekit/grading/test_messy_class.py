@@ -186,7 +186,7 @@ def messy(assigned, tmp_path_factory):
 
     course.hand_in("shuffled.ipynb", stripped(reordered(course.solved())))
     download = copies.blank(example_master())
-    for mine, solved in zip(download.cells, course.solved().cells, strict=True):
+    for mine, solved in zip(download.cells[:-1], course.solved().cells, strict=True):
         mine.source = solved.source if solved.metadata.nbgrader.solution else mine.source
     course.hand_in("from-site.ipynb", download)
 
