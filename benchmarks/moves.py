@@ -8,16 +8,53 @@ import ipywidgets as widgets
 import matplotlib.pyplot as plt
 
 from benchmarks.measure import seconds
+from benchmarks.stock import StockPanel
 from coursekit.figures._explorer import Explorer
 from coursekit.figures._live import LiveFigure
 from coursekit.figures._panel import WIDTH
 from coursekit.figures._style import RC
+from coursekit.playgrounds import _scene, _svg
+from coursekit.playgrounds._declare import Playground
+from coursekit.playgrounds._show import LivePlayground
 
 
 def compare(namespace: Mapping[str, Any]) -> dict[str, list[float]]:
     """For each figure in a notebook's namespace, the median seconds of our move and of theirs."""
     figures = [v for v in namespace.values() if isinstance(v, Explorer) and v.controls]
     return {f.name: seconds(_ours(f), _stock(f), budget=3) for f in figures}
+
+
+def compare_playground(namespace: Mapping[str, Any]) -> list[float]:
+    """The same two times for a move of the first point of a notebook's playground."""
+    (playground,) = (v for v in namespace.values() if isinstance(v, Playground))
+    rules, first = playground.rules, next(iter(playground.presets.values()))
+    widget = LivePlayground(playground, _scene.scene(rules, playground.draw, first))
+
+    def moved(step: int) -> Any:
+        return first | {"X": [[x + step % 9 / 100 for x in first["X"][0]], *first["X"][1:]]}
+
+    def draw(step: int) -> None:
+        n, state = len(rules.panels), moved(step)
+        with plt.style.context(RC):
+            size = (n * _svg.WIDTH / 72, _svg.HEIGHT / 72)
+            axes = plt.subplots(1, n, figsize=size, squeeze=False)[1][0]
+            panels: list[Any] = [StockPanel(ax) for ax in axes]
+            for plane in panels[: rules.planes]:
+                _scene._set_axes(plane, state)
+                plane.points(
+                    [[*at, k + 0.5][:2] for at, k in zip(state["X"], state["y"], strict=True)],
+                    state["y"],
+                )
+            print(_scene._call(rules, playground.draw, state, panels))
+            plt.show()
+
+    slider, steps = widgets.IntSlider(max=10_000), itertools.count(1)
+    widgets.interact(draw, step=slider)
+    return seconds(
+        lambda: widget.reply(None, {"id": 0, "request": {"state": moved(next(steps))}}, None),
+        lambda: setattr(slider, "value", next(steps)),
+        budget=3,
+    )
 
 
 def _ours(explorer: Explorer) -> Callable[[], None]:

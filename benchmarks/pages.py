@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import Page
 
-from coursekit.course import ROOT
+from coursekit.course import CHAPTERS, ROOT
 from tools import browser, site
 
 # A message posted from an animation frame arrives once that frame is laid out and painted.
@@ -41,6 +41,8 @@ def row(page: Page) -> str:
         for figure in browser.figures(page)
         if figure.get_attribute("data-frames")
     ]
+    if not moves:
+        return f"{first_load:,.0f} kB | |"
     frames = page.evaluate("[...document.scripts].filter(s => s.drawn).map(s => s.src)")
     return f"{first_load:,.0f} kB | {max(map(kilobytes, frames)):.0f} kB | {max(moves):.1f} ms"
 
@@ -53,7 +55,8 @@ def main() -> None:
         + "|"
     )
     with browser.served(ROOT / "_build" / "html") as url, browser.chromium() as chromium:
-        for name in site.pages_with_figures():
+        exercises = [f"exercises/{chapter}" for chapter in CHAPTERS]
+        for name in [*site.pages_with_figures(), "playground", *exercises]:
             with browser.visit(chromium, f"{url}/chapters/{name}.html") as (page, _):
                 print(f"| {name} | {row(page)} |", flush=True)
 

@@ -9,7 +9,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any, Literal
 
-from playwright.sync_api import Browser, Locator, Page, Route, sync_playwright
+from playwright.sync_api import Browser, ConsoleMessage, Locator, Page, Route, sync_playwright
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 DESKTOP, PHONE = 1440, 360
@@ -56,9 +56,13 @@ def visit(
             problems.append(f"outside request: {route.request.url}")
             route.abort()
 
+        def note(message: ConsoleMessage) -> None:
+            if message.type == "error":
+                problems.append(f"{message.text} at {message.location['url']}")
+
         tab.route(lambda to: not to.startswith(("file:", "blob:", "http://127.0.0.1:")), refuse)
         page.on("pageerror", lambda error: problems.append(f"script error: {error}"))
-        page.on("console", lambda m: problems.append(m.text) if m.type == "error" else None)
+        page.on("console", note)
         page.goto(url, timeout=120_000)
         page.evaluate(
             "async () => { await window.MathJax?.startup?.promise; await document.fonts.ready }"

@@ -58,6 +58,8 @@ def fetch(book: Path) -> None:
         _node("npm", ["ci", "--ignore-scripts", "--no-audit", "--no-fund"], work)
         bundle = ["--bundle", "--minify", f"--outdir={editor}"]
         _node("npx", ["--offline", "esbuild", "editor.js", *bundle], work)
+        licences = [path.read_bytes() for path in sorted(work.glob("node_modules/**/LICENSE"))]
+        (editor / "licences.txt").write_bytes(b"\n".join(dict.fromkeys(licences)))
         for name in _PYODIDE:
             shutil.copy(work / "node_modules" / "pyodide" / name, python)
         pip = [sys.executable, "-m", "pip", "download", "--no-deps", "--only-binary", ":all:"]

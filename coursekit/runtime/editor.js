@@ -1,4 +1,4 @@
-// CodeMirror, set up for short Python answers. book.css colours it.
+// CodeMirror, set up for short Python answers. live.css colours it.
 import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
 import { pythonLanguage } from "@codemirror/lang-python";
 import { bracketMatching, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";

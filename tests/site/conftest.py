@@ -1,5 +1,3 @@
-import os
-
 import pytest
 
 from coursekit.cli import main
@@ -20,12 +18,3 @@ def built():
 def url(built):
     with browser.served(built) as address:
         yield address
-
-
-@pytest.fixture(scope="module")
-def chromium():
-    if not browser.CHROMIUM:
-        stop = pytest.fail if os.environ.get("CI") else pytest.skip
-        stop("the browser tests need chromium on PATH (on Debian: apt-get install chromium)")
-    with browser.chromium() as running:
-        yield running

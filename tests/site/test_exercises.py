@@ -114,9 +114,10 @@ def test_progress_stored_by_a_release_still_shows(page):
     """Version 1 of the browser's storage. It must open in every later release."""
     page.evaluate(
         """() => {
-          localStorage["coursekit:1:/html/:lda:merge--answer"] = '{"text":"a = 1","passed":"a = 1"}';
-          localStorage["coursekit:1:/html/:lda:cauchy--written"] = '{"text":"A proof."}';
-          localStorage["coursekit:1:/html/:lda:shadow--answer"] = '{"text":';
+          const page = "coursekit:1:/html/:lda";
+          localStorage[`${page}:merge--answer`] = '{"text":"a = 1","passed":"a = 1"}';
+          localStorage[`${page}:cauchy--written`] = '{"text":"A proof."}';
+          localStorage[`${page}:shadow--answer`] = '{"text":';
         }"""
     )
     page.reload()

@@ -67,7 +67,7 @@ def test_a_copy_runs_with_the_base_install_and_builds_with_the_book_extra(
     programs = environment(version, tmp_path, url, "ipykernel")
     run(programs / "coursekit", "copy", copy, cwd=tmp_path)
     notebooks = sorted(copy.rglob("*.ipynb"))
-    assert len(notebooks) == 2 * len(course.CHAPTERS) + 2
+    assert len(notebooks) == 2 * len(course.CHAPTERS) + 3
     run(programs / "python", "-c", RUN, *notebooks, cwd=copy)
 
     run(programs / "pip", "install", "--no-compile", f"classical-ml-course[book] @ {url}")

@@ -147,6 +147,6 @@ def test_by_finger_on_a_phone(chromium, url, name):
         press(figure, "Reset")
         assert agreed(figure, native) == first
 
+        assert problems + page.evaluate("inspect.pageFaults()") == []
         found = Axe().run(page, context="figure.playground").response["violations"]
         assert [v["id"] for v in found if v["impact"] in ("serious", "critical")] == []
-        assert problems + page.evaluate("inspect.pageFaults()") == []

@@ -65,8 +65,12 @@ def test_python_is_fetched_on_start_and_only_once(chromium, address):
         asked = []
         page.context.on("request", lambda r: "/runtime/" in r.url and asked.append(r.url))
         page.evaluate(
-            """() => new MutationObserver(([change]) => (window.said ??= []).push(change.target.textContent))
-              .observe(document.querySelector("[data-part=status]"), {childList: true})"""
+            """() => {
+              const status = document.querySelector("[data-part=status]");
+              window.said = [];
+              new MutationObserver(() => said.push(status.textContent))
+                .observe(status, {childList: true});
+            }"""
         )
         playing.start(page)
         assert any("%" in sentence for sentence in page.evaluate("said"))
@@ -168,12 +172,12 @@ def test_a_fast_drag_builds_no_queue(figure):
     figure.page.mouse.down()
     figure.evaluate(
         """(figure, [clientX, clientY]) => {
-          const ask = python.ask;
+          const [ask, panel] = [python.ask, figure.querySelector(".playground-panel")];
           window.asked = 0;
           python.ask = (...request) => (asked++, ask(...request));
           for (let i = 1; i <= 60; i++) {
             const move = {clientX: clientX - i, clientY, isPrimary: true};
-            figure.querySelector(".playground-panel").dispatchEvent(new PointerEvent("pointermove", move));
+            panel.dispatchEvent(new PointerEvent("pointermove", move));
           }
         }""",
         [x, y],

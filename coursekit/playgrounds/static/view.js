@@ -30,7 +30,8 @@ function playgroundView(figure, ask) {
   };
   const share = (pixel, i) => (pixel - edges[i][0]) / (edges[i][1] - edges[i][0]);
   const toData = (at) => state.limits.map(([low], i) => fit(low + share(at[i], i) * span(i), i));
-  const toPixel = (x, i) => edges[i][0] + ((x - state.limits[i][0]) / span(i)) * (edges[i][1] - edges[i][0]);
+  const toPixel = (x, i) =>
+    edges[i][0] + clamp((x - state.limits[i][0]) / span(i), [0, 1]) * (edges[i][1] - edges[i][0]);
 
   const keys = () => [...state.y.keys(), ...Object.keys(handles)];
   const placeOf = (key) => state.X[key] ?? state.handles[key];

@@ -11,10 +11,11 @@ import pytest
 from bs4 import BeautifulSoup
 from jupyter_cache import get_cache
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from playwright.sync_api import expect
 
 from coursekit import course, notebooks
 from coursekit.book import _execute
-from tools import site
+from tools import browser, playing, site
 
 pytestmark = pytest.mark.slow
 
@@ -99,6 +100,22 @@ def test_a_rebuild_draws_what_changed_and_nothing_else(book):
 
     set_top(book, 34)
     assert "<dd>34</dd>" in build(book)[1]
+
+
+def test_without_the_runtime_a_playground_shows_its_first_scene_and_says_why(book, chromium):
+    cells = [new_markdown_cell("# Two"), *site.playground_cells("playground")]
+    nbformat.write(new_notebook(cells=cells, metadata=notebooks.METADATA), book / "two.ipynb")
+    build(book)
+    with (
+        browser.served(book / "_build" / "html") as url,
+        browser.visit(chromium, f"{url}/two.html") as (page, problems),
+    ):
+        figure = page.locator("figure.playground[data-state=still]")
+        playing.press(figure, "Start")
+        expect(figure).to_contain_text("built without Python. To add it, run: make serve")
+        expect(figure.locator(".point")).to_have_count(40)
+        assert "training errors" in playing.readout(figure)
+        assert problems == []
 
 
 def test_an_error_in_one_frame_fails_every_build_and_names_the_frame(book):
