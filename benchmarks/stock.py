@@ -47,6 +47,9 @@ class StockPanel(Panel):
     def line(self, normal: ArrayLike, offset: float, **style: Any) -> None:
         plot.line(self.ax, normal, offset)
 
+    def side(self, normal: ArrayLike, offset: float, color: str) -> None:
+        self.ax.fill(*((self._half(normal, offset) - self._origin) / self._scale).T, alpha=0.11)
+
     def arrow(self, tail: ArrayLike, head: ArrayLike, **style: Any) -> None:
         plot.arrow(self.ax, tail, head)
 

@@ -1,12 +1,12 @@
-from hypothesis import settings
-
-settings.register_profile("course", derandomize=True, max_examples=25, deadline=None, database=None)
-settings.load_profile("course")
 import os
 
 import pytest
+from hypothesis import settings
 
 from tools import browser
+
+settings.register_profile("course", derandomize=True, max_examples=25, deadline=None, database=None)
+settings.load_profile("course")
 
 
 @pytest.fixture(scope="module")

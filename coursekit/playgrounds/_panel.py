@@ -15,7 +15,7 @@ _STEPS = 50
 
 
 class Panel:
-    """One picture. Places are in the units of its axes, `xlim` and `ylim`.
+    """One picture. Places are in the units of its axes, as are `xlim`, `ylim` and `pixel` (2,).
 
     A `color` is a name from the palette: ink, muted, faint, blue, orange, green, purple, gold or
     red. A `style` is any of `color`, `width`, `dashed`, and `fill`, the opacity of the inside.
@@ -45,6 +45,7 @@ class Panel:
         self.xlim, self.ylim = equal_scales(xlim, ylim) if equal else (xlim, ylim)
         (x0, x1), (y0, y1) = self.xlim, self.ylim
         self._scale = np.array([(RIGHT - LEFT) / (x1 - x0), (TOP - BOTTOM) / (y1 - y0)])
+        self.pixel = 1 / np.abs(self._scale)
         self._origin = np.array([LEFT, BOTTOM]) - self._scale * (x0, y0)
         self._frame = ""
         if frame:
@@ -58,7 +59,7 @@ class Panel:
     def title(self, words: str, keys: Mapping[str, str] | None = None) -> None:
         """A heading, and at its right a legend: `keys` goes from words to their colour."""
         legend = "".join(
-            f'<tspan dx="9" style="fill:var(--{escape(color)})">{escape(name)}</tspan>'
+            f'<tspan style="fill:var(--{escape(color)})">   {escape(name)}</tspan>'
             for name, color in (keys or {}).items()
         )
         self._title = svg.text(4, 10, words, align="start", kind="title")
@@ -96,12 +97,14 @@ class Panel:
 
     def line(self, normal: ArrayLike, offset: float, **style: Any) -> None:
         """The line normal·x + offset = 0, across the panel. A zero normal draws nothing."""
-        w = np.asarray(normal, dtype=float) / self._scale  # the same line, in pixels
-        if length := np.hypot(*w):
-            middle = np.array([LEFT + RIGHT, TOP + BOTTOM]) / 2
-            foot = middle - (w @ (middle - self._origin) + offset) / length * (w / length)
-            along = svg.WIDTH * np.array([-w[1], w[0]]) / length
-            self._shapes.append(svg.path(svg.polyline([foot - along, foot + along]), **style))
+        if np.any(normal):
+            self._shapes.append(svg.path(svg.polyline(self._half(normal, offset)[:2]), **style))
+
+    def side(self, normal: ArrayLike, offset: float, color: str) -> None:
+        """Tint the side on which normal·x + offset > 0."""
+        if np.any(normal):
+            outline = svg.polyline(self._half(normal, offset))
+            self._shapes.append(svg.path(outline, color, width=0, fill=0.11))
 
     def arrow(self, tail: ArrayLike, head: ArrayLike, **style: Any) -> None:
         """An arrow from one point to another."""
@@ -149,6 +152,15 @@ class Panel:
                 self._shapes.append(svg.path(outline, svg.COLOURS[k], width=0, fill=0.14))
                 if field.ndim == 3:  # tints alone are too faint to tell several classes apart
                     self.contours(lead, [above], color="muted", width=0.8)
+
+    def _half(self, normal: ArrayLike, offset: float) -> NDArray[Any]:
+        """In pixels, a box over the panel's part of a half-plane. It begins with the edge."""
+        w, middle = np.divide(normal, self._scale), np.array([LEFT + RIGHT, TOP + BOTTOM]) / 2
+        length, far = np.hypot(*w), svg.WIDTH
+        u, v = w / length
+        edge = np.clip(-(w @ (middle - self._origin) + offset) / length, -far, far)
+        corners = np.array([[edge, -far], [edge, far], [far, far], [far, -far]])
+        return middle + corners @ [[u, v], [-v, u]]
 
     def _pixels(self, X: ArrayLike) -> NDArray[Any]:
         return self._origin + self._scale * np.asarray(X, dtype=float).reshape(-1, 2)

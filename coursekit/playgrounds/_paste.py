@@ -7,6 +7,8 @@ import unicodedata
 from collections.abc import Sequence
 from itertools import combinations
 
+import numpy as np
+
 from coursekit.playgrounds._state import Rules, State, checked, limits_round
 
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", re.I)
@@ -41,12 +43,14 @@ def pasted(rules: Rules, state: State, text: str) -> State:
     spare = (name for k in range(1, 9) if (name := f"class {k}") not in names)
     names += [next(spare) for _ in range(rules.classes - len(names))]
     new = checked(rules, state | {"X": X, "y": y, "names": names, "axes": axes})
-    new["limits"] = limits_round(X)
-    for name, at in new["handles"].items():  # it must stay in reach, and not stretch the axes
-        if any(not low <= x <= high for x, (low, high) in zip(at, new["limits"], strict=True)):
-            new["handles"][name] = [
-                float(f"{(low + 2 * high) / 3:.9g}") for low, high in new["limits"]
-            ]
+    own, both = np.array(limits_round(X)), np.array(limits_round([*X, *new["handles"].values()]))
+    if (np.diff(both) <= 3 * np.diff(own)).all():
+        new["limits"] = both.tolist()
+    else:  # the handles would dwarf the points, so they move in among them
+        new["limits"] = own.tolist()
+        for i, name in enumerate(new["handles"]):
+            at = own[:, 0] + np.diff(own).ravel() * np.array([0.7 - 0.2 * i, 0.7 + 0.1 * i])[:d]
+            new["handles"][name] = [float(f"{x:.12g}") for x in at]
     return new
 
 

@@ -3,6 +3,7 @@
 import gzip
 import hashlib
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -16,7 +17,14 @@ FOLDER = Path("_build", "runtime")
 """Where in a book's folder the runtime is kept between builds."""
 
 _HERE = Path(__file__).parent
-_RECIPE = ("package.json", "package-lock.json", "wheels.txt", "editor.js", "_fetch.py")
+_RECIPE = (
+    "package.json",
+    "package-lock.json",
+    "wheels.txt",
+    "editor.js",
+    "precompile.mjs",
+    "_fetch.py",
+)
 _PYODIDE = (
     "pyodide.mjs",
     "pyodide.asm.mjs",
@@ -24,6 +32,7 @@ _PYODIDE = (
     "pyodide-lock.json",
     "python_stdlib.zip",
 )
+_UNUSED = re.compile(r"/(tests|f2py|include|_examples)/|/$|\.(pyi|a|pxd)$")
 _PLATFORM = ("--platform", "pyemscripten_2026_0_wasm32", "--python-version", "3.14")
 
 
@@ -67,6 +76,7 @@ def fetch(book: Path) -> None:
         _require(subprocess.run(command, cwd=work, capture_output=True, text=True), "pip")
         for wheel in work.glob("*.whl"):
             _trim(wheel, python / wheel.name)
+        _node("node", ["precompile.mjs", str(python)], work)
         files = {path.name: describe(path.read_bytes()) for path in sorted(python.iterdir())}
         shutil.rmtree(book / FOLDER, ignore_errors=True)
         shutil.copytree(work / "runtime", book / FOLDER)
@@ -85,13 +95,9 @@ def _recipe() -> str:
 
 
 def _trim(wheel: Path, target: Path) -> None:
-    """Copy a wheel without its tests, type stubs and C headers."""
+    """Copy a wheel without its tests, type stubs and what only a compiler needs."""
     with zipfile.ZipFile(wheel) as archive:
-        kept = {
-            name: archive.read(name)
-            for name in archive.namelist()
-            if "/tests/" not in name and not name.endswith(("/", ".pyi", ".h", ".a", ".pxd"))
-        }
+        kept = {name: archive.read(name) for name in archive.namelist() if not _UNUSED.search(name)}
     write_archive(target, kept)
 
 

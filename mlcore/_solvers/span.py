@@ -76,7 +76,7 @@ def penalised_whitener(F: Floats, ridge: float, noise: Floats) -> Floats:
 def row_basis(F: Floats) -> tuple[Floats, Floats]:
     """Orthonormal columns Q (d, n) that span the rows of F (n, d), where n ≤ d; and FQ."""
     # QR keeps small rows and columns accurate if the large ones come first.
-    columns, rows = (np.argsort(-np.abs(F).max(axis=axis)) for axis in (0, 1))
+    columns, rows = (np.argsort(-np.abs(F).max(axis=axis, initial=0)) for axis in (0, 1))
     Q, R = np.linalg.qr(F[np.ix_(rows, columns)].T)
     return Q[np.argsort(columns)], R.T[np.argsort(rows)]
 

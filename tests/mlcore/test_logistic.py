@@ -126,6 +126,13 @@ def test_constant_features_leave_the_class_shares(y, l2):
     assert_allclose(model.predict_proba([[5, 5]])[0], np.bincount(y) / 4)
 
 
+@pytest.mark.parametrize("l2", [0, 0.3])
+@pytest.mark.parametrize("d", [1, 2, 5])
+def test_many_coincident_points_leave_the_class_shares(d, l2):
+    model = logistic.fit(np.full((40, d), 0.1), np.arange(40) % 4 == 0, l2)
+    assert_allclose(model.predict_proba(np.ones((1, d)))[0], [0.75, 0.25])
+
+
 def test_separable_cases_with_known_answers():
     assert_separable([[-2], [-1], [1], [2]], [0, 0, 1, 1])
     assert_separable([[-2], [-1], [0], [0], [1], [2]], [0, 0, 0, 1, 1, 1])

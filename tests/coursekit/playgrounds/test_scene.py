@@ -123,6 +123,12 @@ def test_a_line_satisfies_its_equation_when_the_scales_differ(panel):
     np.testing.assert_allclose(places(panel) @ [3, 0.5], -4, atol=0.01)
 
 
+@pytest.mark.parametrize(("offset", "inside"), [(4, [True, False]), (1e9, [True, True])])
+def test_a_side_is_where_the_score_is_positive(panel, offset, inside):
+    panel.side([3, 0.5], offset, "blue")
+    assert Path(places(panel)).contains_points([[0, -7], [0, -9]]).tolist() == inside
+
+
 def test_a_contour_follows_its_level(panel):
     panel.contours(panel.field(lambda X: X[:, 0] ** 2 + (X[:, 1] / 10 + 1) ** 2), [1])
     u, v = places(panel).T
