@@ -7,14 +7,15 @@ import statistics
 import tempfile
 import time
 from pathlib import Path
+from typing import Any
 
 import nbformat
 from nbclient import NotebookClient
+from nbformat import NotebookNode
 
 from coursekit.course import ROOT
 from tools import browser, lab, site
 
-COMPARE = "from benchmarks.moves import compare; timings = compare(globals())"
 WATCH = """(figure) => {
   window.redraws = [];
   const picture = figure.querySelector(".explorer-panels").parentElement;
@@ -29,9 +30,17 @@ def run(name: str) -> tuple[float, dict[str, list[float]]]:
     start = time.perf_counter()
     NotebookClient(notebook).execute()
     whole = time.perf_counter() - start
-    notebook.cells += map(nbformat.v4.new_code_cell, [COMPARE, "print(timings)"])
-    NotebookClient(notebook).execute(env=os.environ | {"PYTHONPATH": str(ROOT)})
-    return whole, ast.literal_eval(notebook.cells[-1].outputs[0].text)
+    return whole, compared(notebook.cells, "compare")
+
+
+def compared(cells: list[NotebookNode], function: str) -> Any:
+    """What a function of `benchmarks.moves` returns, in a kernel that has run the cells."""
+    last = [f"from benchmarks import moves; times = moves.{function}(globals())", "print(times)"]
+    notebook = nbformat.v4.new_notebook(cells=[*cells, *map(nbformat.v4.new_code_cell, last)])
+    client = NotebookClient(notebook)
+    client.comm_open_handlers.clear()  # while it imitates an Output widget, it may miss a reply
+    client.execute(env=os.environ | {"PYTHONPATH": str(ROOT)})
+    return ast.literal_eval(notebook.cells[-1].outputs[0].text)
 
 
 def drag() -> str:

@@ -1,15 +1,12 @@
 """Playgrounds and exercises, in the page and in a kernel: `python -m benchmarks.playgrounds`."""
 
 import gzip
-import json
-import os
 import statistics
 
 import nbformat
-from nbclient import NotebookClient
-from nbformat import v4
 from playwright.sync_api import Browser, Locator
 
+from benchmarks.kernel import compared
 from coursekit import course
 from coursekit.cli import main as coursekit
 from coursekit.exercises._master import parse
@@ -79,11 +76,7 @@ def playground(chromium: Browser, url: str, name: str) -> str:
 
 def in_kernel(name: str) -> str:
     """A move in a kernel, and its share of the time that stock `interact` takes."""
-    compare = "from benchmarks.moves import compare_playground as f; times = f(globals())"
-    cells = [*site.playground_cells(name), *map(v4.new_code_cell, [compare, "print(times)"])]
-    notebook = v4.new_notebook(cells=cells)
-    NotebookClient(notebook).execute(env=os.environ | {"PYTHONPATH": str(course.ROOT)})
-    ours, stock = json.loads(notebook.cells[-1].outputs[0].text)
+    ours, stock = compared(site.playground_cells(name), "compare_playground")
     return f"{1e3 * ours:.1f} ms | {ours / stock:.3f}"
 
 

@@ -59,6 +59,6 @@ class StockPanel(Panel):
     def contours(self, field: NDArray[Any], levels: Iterable[float], **style: Any) -> None:
         self.ax.contour(field, sorted(levels), extent=(*self.xlim, *self.ylim))
 
-    def regions(self, field: NDArray[Any], classes: object = None, above: float = 0) -> None:
+    def regions(self, field: NDArray[Any], classes: object = None) -> None:
         winner = field if field.ndim == 2 else field.argmax(axis=2)
         self.ax.contourf(winner, 1, extent=(*self.xlim, *self.ylim), alpha=0.14)

@@ -62,6 +62,8 @@ def _add_scripts(
     app: Sphinx, pagename: str, template: str, context: dict[str, Any], doctree: object
 ) -> None:
     body = context.get("body", "")
+    if 'class="playground-panels" data-count="3"' in body:
+        app.add_css_file("live/wide.css", priority=900)
     if scripts := [name for mark, names in _SCRIPTS.items() if mark in body for name in names]:
         settings: dict[str, Any] = {"data-settings": app.config.coursekit_runtime}
         app.add_js_file("live/python.js", loading_method="defer", **settings)

@@ -12,6 +12,7 @@ from coursekit.playgrounds import _svg as svg
 from coursekit.playgrounds._svg import BOTTOM, LEFT, RIGHT, TOP, Limits, Ticks
 
 _STEPS = 50
+_TINT = 0.12
 
 
 class Panel:
@@ -50,8 +51,8 @@ class Panel:
         self._frame = ""
         if frame:
             (sx, sy), (ox, oy) = self._scale.tolist(), self._origin.tolist()
-            xticks = svg.ticks(self.xlim) if xticks is None else xticks
-            yticks = svg.ticks(self.ylim) if yticks is None else yticks
+            xticks = svg.ticks(*self.xlim) if xticks is None else xticks
+            yticks = svg.ticks(*self.ylim) if yticks is None else yticks
             across = {ox + sx * x: label for x, label in xticks.items()}
             up = {oy + sy * y: label for y, label in yticks.items()}
             self._frame = svg.frame(across, up, xlabel, ylabel)
@@ -73,7 +74,7 @@ class Panel:
         """Words whose "start", "middle" or "end" is at a place. Outside the limits, nothing."""
         x, y = self._pixels(at)[0].tolist()
         if LEFT - 0.5 <= x <= RIGHT + 0.5 and TOP - 0.5 <= y <= BOTTOM + 0.5:
-            self._words.append(svg.text(x, y, words, color, align, "halo"))
+            self._words.append(svg.text(x, y, str(words), color, align, "halo"))
 
     def points(self, X: ArrayLike, y: ArrayLike, size: float = 1) -> None:
         """Points `X` (n, 2) that cannot be moved, marked by their classes `y`, from 0 to 3."""
@@ -104,7 +105,7 @@ class Panel:
         """Tint the side on which normal·x + offset > 0."""
         if np.any(normal):
             outline = svg.polyline(self._half(normal, offset))
-            self._shapes.append(svg.path(outline, color, width=0, fill=0.11))
+            self._shapes.append(svg.path(outline, color, width=0, fill=_TINT))
 
     def arrow(self, tail: ArrayLike, head: ArrayLike, **style: Any) -> None:
         """An arrow from one point to another."""
@@ -134,24 +135,26 @@ class Panel:
         curves = [curve for level in levels for curve in tracer.lines(level)]
         self._shapes.append(svg.path("".join(map(svg.polyline, curves)), **style))
 
-    def regions(
-        self, field: NDArray[Any], classes: ArrayLike | None = None, above: float = 0
-    ) -> None:
-        """Tint each place by the class whose score in a `field` leads, by more than `above`.
+    def regions(self, field: NDArray[Any], classes: ArrayLike | None = None) -> None:
+        """Tint each place by the class with the highest score in a `field`.
 
         A field of one score is for two classes, and positive for the second. `classes` says which
         class each score is for, if some have no points.
         """
-        scores = [-field / 2, field / 2] if field.ndim == 2 else list(np.moveaxis(field, 2, 0))
-        for i, k in enumerate(range(len(scores)) if classes is None else np.asarray(classes)):
-            lead = scores[i] - np.maximum.reduce(scores[:i] + scores[i + 1 :])
-            if lead.max() > above:
-                edges = zip(*_tracer(lead).filled(above, 2 * lead.max() - above), strict=True)
-                rings = [ring for places, ends in edges for ring in np.split(places, ends[1:-1])]
-                outline = "".join(map(svg.polyline, rings))
-                self._shapes.append(svg.path(outline, svg.COLOURS[k], width=0, fill=0.14))
-                if field.ndim == 3:  # tints alone are too faint to tell several classes apart
-                    self.contours(lead, [above], color="muted", width=0.8)
+        ks = np.asarray(range(4) if classes is None else classes)
+        if field.ndim == 2:
+            tracer, far = _tracer(field), 2 * np.abs(field).max() + 1
+            parts = [tracer.filled(-far, 0), tracer.filled(0, far)]
+        else:
+            leads = [field[..., i] - np.delete(field, i, 2).max(2) for i in range(field.shape[2])]
+            parts = [_tracer(lead).filled(0, 2 * np.abs(lead).max() + 1) for lead in leads]
+        edge = 0.5 * (field.ndim == 3)  # tints alone are too faint to tell several classes apart
+        for k, part in zip(ks, parts, strict=False):
+            rings = [
+                r for places, ends in zip(*part, strict=True) for r in np.split(places, ends[1:-1])
+            ]
+            outline = "".join(map(svg.polyline, rings))
+            self._shapes.append(svg.path(outline, svg.COLOURS[k], width=edge, fill=_TINT))
 
     def _half(self, normal: ArrayLike, offset: float) -> NDArray[Any]:
         """In pixels, a box over the panel's part of a half-plane. It begins with the edge."""

@@ -1,5 +1,6 @@
 """A panel's geometry, and the pieces of SVG that it is drawn with. Lengths are in pixels."""
 
+import functools
 import math
 from collections.abc import Mapping
 from html import escape
@@ -57,21 +58,22 @@ def path(
     )
 
 
+@functools.lru_cache(maxsize=512)  # most of a scene's words stay where they were
 def text(
-    x: float, y: float, words: object, color: str = "ink", align: str = "middle", kind: str = ""
+    x: float, y: float, words: str, color: str = "ink", align: str = "middle", kind: str = ""
 ) -> str:
     """Words centred vertically on a place. The kind "upright" turns them to read upwards."""
     turn = " rotate(-90)" if "upright" in kind else ""
     return (
         f'<text class="{kind}" transform="translate({x:.1f} {y:.1f}){turn}" dy=".35em" '
         f'text-anchor="{escape(align)}" style="fill:var(--{escape(color)})">'
-        f"{escape(str(words))}</text>"
+        f"{escape(words)}</text>"
     )
 
 
-def ticks(limits: Limits) -> Ticks:
+@functools.lru_cache(maxsize=16)
+def ticks(low: float, high: float) -> Ticks:
     """Round numbers within the limits; fewer if they are long to write."""
-    low, high = limits
     for most in (9, 5, 3):
         power = 10.0 ** math.floor(math.log10((high - low) / most))
         step = next(power * m for m in (1, 2, 5, 10) if (high - low) / (power * m) <= most)

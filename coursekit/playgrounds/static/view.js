@@ -40,7 +40,7 @@ function playgroundView(figure, ask) {
       ? panels[0].querySelectorAll(".point")[key]
       : panels[0].querySelectorAll(".handle")[Object.keys(handles).indexOf(key)];
   const pixelsOf = (mark) => mark.getAttribute("transform").match(/[-\d.e]+(?=[ )])/g).map(Number);
-  const say = (sentence) => (part("notice").textContent = sentence);
+  const say = (sentence) => (sentence || part("notice").firstChild) && (part("notice").textContent = sentence);
 
   // One request is out at a time, and the next takes the newest state: a drag builds no queue.
   let [stale, working] = [false, null];
@@ -72,7 +72,6 @@ function playgroundView(figure, ask) {
   function paint(answer) {
     const focused = panels[0].contains(document.activeElement);
     const patch = (old, html) => patchFigure(old, Object.assign(old.cloneNode(), { innerHTML: html }));
-    readout.style.minHeight = `${readout.offsetHeight}px`; // so that the controls never jump up
     if (answer.failed) readout.textContent = answer.failed;
     if (answer.panels) {
       drawn = answer.state;
@@ -80,14 +79,16 @@ function playgroundView(figure, ask) {
       patch(readout, answer.readout);
     }
     showState();
-    if (focused) markOf(chosen)?.focus({ preventScroll: true });
+    if (focused && document.activeElement !== markOf(chosen)) markOf(chosen)?.focus({ preventScroll: true });
   }
 
   // Make the inputs agree with the state. The chosen mark follows the hand without waiting.
   function showState() {
     if (!keys().includes(chosen)) chosen = state.y.length ? state.y.length - 1 : keys()[0];
     const [mark, at, isPoint] = [markOf(chosen), placeOf(chosen), typeof chosen === "number"];
-    const write = (node, text) => node.textContent !== text && (node.textContent = text);
+    // Even a write that changes nothing costs the browser a new layout.
+    const set = (node, name, value) => node[name] != value && (node[name] = value);
+    const write = (node, text) => set(node, "textContent", text);
     for (const other of all('.point[tabindex="0"], .handle[tabindex="0"]')) {
       if (other !== mark) other.setAttribute("tabindex", -1);
     }
@@ -100,16 +101,16 @@ function playgroundView(figure, ask) {
       if ([...select.options].map((option) => option.text).join("\n") !== texts.join("\n")) {
         select.replaceChildren(...texts.map((text) => new Option(text)));
       }
-      if (select.selectedIndex !== index) select.selectedIndex = index;
+      set(select, "selectedIndex", index);
     };
     list(part("chosen"), keys().map((key) => handles[key] ?? `Point ${key + 1}`), keys().indexOf(chosen));
     list(part("label"), state.names, isPoint ? state.y[chosen] : -1);
-    part("preset").selectedIndex = source.own ? presets.length : source.preset;
+    set(part("preset"), "selectedIndex", source.own ? presets.length : source.preset);
     part("label").disabled = stage.querySelector('[data-do="remove"]').disabled = !isPoint;
-    stage.querySelector('[data-do="undo"]').setAttribute("aria-disabled", !past.length);
+    set(stage.querySelector('[data-do="undo"]'), "ariaDisabled", `${!past.length}`);
     brushes.forEach((button, k) => {
       write(button.lastChild, state.names[k]);
-      button.setAttribute("aria-pressed", k === brush);
+      set(button, "ariaPressed", `${k === brush}`);
     });
     coordinates.forEach((input, i) => {
       write(input.previousSibling, state.axes[i]);
@@ -118,9 +119,9 @@ function playgroundView(figure, ask) {
     });
     for (const input of settings) {
       const text = state.settings[input.dataset.setting];
-      input[property(input)] = JSON.parse(input.dataset.texts).indexOf(text);
+      set(input, property(input), JSON.parse(input.dataset.texts).indexOf(text));
       if (input.type !== "range") continue;
-      input.setAttribute("aria-valuetext", text);
+      set(input, "ariaValueText", text);
       write(input.nextSibling, text);
     }
   }
@@ -239,6 +240,9 @@ function playgroundView(figure, ask) {
     if (key !== undefined && key !== chosen) edit.choose(key);
   });
 
+  // The readout may grow, but the controls under it never jump back up.
+  const holdHeight = new ResizeObserver(([{ contentRect }]) => (readout.style.minHeight = `${contentRect.height}px`));
+
   return {
     state: () => state,
     refresh,
@@ -249,6 +253,7 @@ function playgroundView(figure, ask) {
       stage.disabled = picture.firstChild.inert = false;
       picture.setAttribute("role", "group");
       figure.dataset.state = "live";
+      holdHeight.observe(readout);
       showState();
     },
   };

@@ -144,7 +144,7 @@ def test_a_region_has_the_colour_of_the_class_that_wins_there(panel):
 
 @pytest.mark.parametrize("limits", [(-3.3, 4.1), (0, 1), (2.0e7, 2.0e7 + 30), (1e-9, 3e-9)])
 def test_ticks_are_inside_and_say_where_they_are(limits):
-    ticks = _svg.ticks(limits)
+    ticks = _svg.ticks(*limits)
     assert ticks
     for at, label in ticks.items():
         assert limits[0] * (1 - 1e-9) <= at <= limits[1] * (1 + 1e-9)
