@@ -80,7 +80,7 @@ def _tools(playground: Playground) -> str:
         for i in range(rules.dimensions)
     )
     several = rules.classes > 1
-    columns = ("two numbers", "a number")[rules.dimensions == 1] + " and a class" * several
+    columns = ("two numbers", "a number")[rules.dimensions == 1] + " and then a class" * several
     return f"""<div class="playground-tools live">
 <div class="strip"><select data-part="chosen" aria-label="What to edit"></select>{coordinates}
 <select data-part="label" aria-label="Its class"{" hidden" * (not several)}></select>

@@ -15,6 +15,7 @@ _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", re.I)
 _GROUPED = {
     mark: re.compile(rf"[-+]?[1-9]\d{{0,2}}(\{mark}\d{{3}})+(?![\d\{mark}])") for mark in ",."
 }
+_CLASS_HEADINGS = ("class", "label", "target", "类别", "标签")
 _MISSING = ("", "na", "n/a", "#n/a", "nan", "null", "?")
 
 Row = tuple[int, list[str]]  # a line's number, and its cells
@@ -29,8 +30,8 @@ def pasted(rules: Rules, state: State, text: str) -> State:
         raise ValueError(f"each row needs {wanted} and a class, but the first has {width} cell(s)")
     if width == d:
         rows = [(line, [*cells, state["names"][0]]) for line, cells in rows]
-    if not any(_numeric(cells[0]) for _, cells in rows) and _numeric(rows[-1][1][-1]):
-        rows = [(line, cells[1:] + cells[:1]) for line, cells in rows]  # the class comes first
+    if _class_comes_first(rows):
+        rows = [(line, cells[1:] + cells[:1]) for line, cells in rows]
     axes = rules.start["axes"]
     top = rows[0][1][:d]
     if not any(map(_numeric, top)) and not all(cell.lower() in _MISSING for cell in top):
@@ -40,6 +41,8 @@ def pasted(rules: Rules, state: State, text: str) -> State:
     mark = _decimal_mark([cell for _, cells in rows for cell in cells[:d]])
     X = [[_number(cell, line, mark) for cell in cells[:d]] for line, cells in rows]
     names, y = _classes(rows, rules.classes)
+    if y.count(y[0]) == 1 and len(y) > 2 and axes is not top and _far_out(X[0], X[1:]):
+        raise ValueError(f"is line {rows[0][0]} a header? If so, delete it; if not, move it down")
     spare = (name for k in range(1, 9) if (name := f"class {k}") not in names)
     names += [next(spare) for _ in range(rules.classes - len(names))]
     new = checked(rules, state | {"X": X, "y": y, "names": names, "axes": axes})
@@ -79,6 +82,18 @@ def _split(text: str, separator: str) -> list[Row]:
         return [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
     except csv.Error as error:
         raise ValueError(f"line {reader.line_num} is no row of a table ({error})") from None
+
+
+def _class_comes_first(rows: list[Row]) -> bool:
+    top = [cell.casefold() in _CLASS_HEADINGS for cell in rows[0][1]]
+    in_words = not any(_numeric(cells[0]) for _, cells in rows)
+    return _numeric(rows[-1][1][-1]) and (in_words or top[0] and not top[-1])
+
+
+def _far_out(point: list[float], others: list[list[float]]) -> bool:
+    """Whether it is far from the others along every axis, as a header of years would be."""
+    with np.errstate(all="ignore"):
+        return bool(np.all(abs(point - np.mean(others, axis=0)) > 10 * np.ptp(others, axis=0)))
 
 
 def _merit(rows: list[Row]) -> tuple[int, bool]:

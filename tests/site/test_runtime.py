@@ -166,6 +166,24 @@ def test_a_stroke_draws_points_of_the_chosen_class_and_is_one_undo(figure):
     assert playing.state(figure)["y"] == []
 
 
+def test_what_is_typed_goes_to_its_own_point_and_keys_follow_the_mouse(figure):
+    page, before = figure.page, playing.state(figure)["X"]
+    figure.locator(".point").first.focus()
+    figure.locator("[data-axis]").first.fill("4")
+    playing.reveal(figure)
+    page.mouse.click(*centre(figure.locator(".point").nth(5)))
+    assert playing.state(figure)["X"] == [[4, before[0][1]], *before[1:]]
+
+    figure.locator("[data-part=preset]").focus()
+    playing.reveal(figure)
+    box = figure.locator(".playground-panel").first.bounding_box()
+    page.mouse.dblclick(box["x"] + 70, box["y"] + 45)
+    added = playing.state(figure)
+    assert len(added["y"]) == 41
+    page.keyboard.press("ArrowRight")
+    assert playing.state(figure)["X"][40][0] > added["X"][40][0]
+
+
 def test_a_fast_drag_builds_no_queue(figure):
     x, y = centre(figure.locator(".point").first)
     figure.page.mouse.move(x, y)

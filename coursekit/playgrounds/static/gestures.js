@@ -20,6 +20,7 @@ function pointerGestures(panel, edit) {
   panel.addEventListener("pointerdown", (event) => {
     if (event.button || !event.isPrimary) return;
     const finger = event.pointerType !== "mouse";
+    edit.attend();
     const { at, mark } = locate(event, finger);
     const draws = !finger || edit.drawing();
     press = mark || edit.inside(at) ? { at, mark: finger && draws ? null : mark, draws } : null;
@@ -47,11 +48,10 @@ function pointerGestures(panel, edit) {
   panel.addEventListener("pointerup", (event) => {
     if (!event.isPrimary) return;
     const tapped = press && !press.moved && apart(locate(event).at, press.at) < 14;
-    const key = tapped ? press.mark?.key : undefined;
-    const twice = key !== undefined && key === lastTap.key && event.timeStamp - lastTap.time < 500;
-    if (twice) edit.relabel();
-    else if (tapped && !press.mark) edit.add(press.at);
-    lastTap = twice ? {} : { key, time: event.timeStamp };
+    const twice = tapped && event.timeStamp - lastTap.time < 500 && apart(press.at, lastTap.at) < 10;
+    if (twice && lastTap.mark && press.mark?.key === lastTap.mark.key) edit.relabel();
+    else if (tapped && !twice && !press.mark) edit.add(press.at);
+    lastTap = tapped && !twice ? { ...press, time: event.timeStamp } : {};
     press = null;
   });
   panel.addEventListener("pointercancel", () => (press = null));

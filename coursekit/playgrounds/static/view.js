@@ -17,6 +17,7 @@ function playgroundView(figure, ask) {
   let state = presets[0];
   let source = { preset: 0, own: false };
   let [chosen, brush, drawn] = [0, 0, state];
+  let [typing, sliding] = [null, null]; // the inputs in mid-edit
   const past = [];
 
   // Between the data's units and pixels. Moves are rounded, so that coordinates are easy to read.
@@ -63,7 +64,7 @@ function playgroundView(figure, ask) {
 
   const change = (edits, continued = false, from = source) => {
     if (!continued) past.push({ state, source });
-    [state, source] = [{ ...state, ...edits }, from];
+    [state, source, sliding] = [{ ...state, ...edits }, from, null];
     say("");
     showState();
     return refresh();
@@ -148,6 +149,8 @@ function playgroundView(figure, ask) {
 
   const edit = {
     inside: (at) => at.every((pixel, i) => share(pixel, i) >= 0 && share(pixel, i) <= 1),
+    // Taking the focus also ends any typing, while the point that it is meant for is still chosen.
+    attend: () => panels[0].contains(document.activeElement) || panels[0].focus({ preventScroll: true }),
     drawing: () => part("draw").checked,
     nearest(to, reach) {
       const names = Object.keys(handles);
@@ -198,12 +201,12 @@ function playgroundView(figure, ask) {
       part("table").querySelector("textarea").focus();
     },
     async paste() {
+      const read = () => state.names.filter((_, k) => state.y.includes(k)).join(", ");
       const refused = await load({ paste: part("table").querySelector("textarea").value });
-      say(refused ? `Nothing was changed: ${refused}.` : `Read ${state.y.length} points.`);
+      say(refused ? `Nothing was changed: ${refused}.` : `Read ${state.y.length} points. The classes, in order: ${read()}.`);
     },
   };
 
-  let [typing, sliding] = [null, false];
   const property = (input) => ({ checkbox: "checked", range: "value" })[input.type] ?? "selectedIndex";
   for (const input of settings) {
     input.addEventListener("input", () => {
@@ -254,6 +257,7 @@ function playgroundView(figure, ask) {
       picture.setAttribute("role", "group");
       figure.dataset.state = "live";
       holdHeight.observe(readout);
+      panels[0].tabIndex = -1;
       showState();
     },
   };

@@ -39,6 +39,11 @@ def test_every_spelling_gives_the_same_points(toy, text):
     )
 
 
+def test_a_header_can_say_that_the_class_comes_first(toy):
+    state = paste(toy, "Class,x,y\n0,1,2\n1,3,4\n0,2,1")["state"]
+    assert (state["X"], state["y"]) == ([[1, 2], [3, 4], [2, 1]], [0, 1, 0])
+
+
 def test_a_header_names_the_axes_and_labels_keep_their_spaces(toy):
     state = paste(toy, "密度,sugar in g,kind\n1,2,not a good one\n3,4,好瓜")["state"]
     assert state["axes"] == ["密度", "sugar in g"]
@@ -76,6 +81,7 @@ def test_labels_that_are_numbers_are_ordered_as_numbers(toy, labels, y):
         ("1,5\t2.5\ta\n3\t4\tb", "mixed"),
         ("1,1,a\n2,2,b\n3,3,c\n4,4,d", "4 different values (a, b, c, d)"),
         ("1,1,Yes\n2,2,no\n3,3,yes.", '"Yes" and "yes." one class'),
+        ("2019,2020,result\n55,60,pass\n30,35,fail", "is line 1 a header?"),
         ("1,1,a\n" * 9, "9 points, and this playground takes 8"),
     ],
 )
