@@ -30,8 +30,9 @@ oldest: $(READY)
 	$(BIN)/uv pip install -q --compile-bytecode --python $(OLDEST) -c $(OLDEST)/bounds.txt -e ".[dev]"
 	$(OLDEST)/bin/pytest tests $(PARALLEL) -m "not slow or oldest"
 
+# A file stays with one worker, since a notebook's cells must run in order.
 test: $(READY)
-	$(BIN)/pytest
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile --durations 15
 
 lint: $(READY)
 	$(BIN)/ruff check

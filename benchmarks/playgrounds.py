@@ -56,20 +56,19 @@ def drag(figure: Locator) -> str:
 
 
 def playground(chromium: Browser, url: str, name: str) -> str:
-    """Seconds from Start to live with the files cached, and a drag on 40 points, or all allowed."""
+    """Seconds from Start to live, cached; and a drag on a preset of 40 points, or the nearest."""
     with browser.visit(chromium, f"{url}/chapters/{name}.html") as (page, _):
         playing.start(page)
         page.reload()
         page.evaluate("async () => { await window.MathJax?.startup?.promise }")
         figure = page.locator("figure.playground")
         seconds = figure.evaluate(CLOCK, ["[data-part=start]", "[data-state=live]"])
-        points, wanted = figure.locator(".point"), min(40, site.playground(name).rules.most)
-        while points.count() != wanted:
-            playing.press(figure, "Add a point" if points.count() < wanted else "Delete")
-            playing.readout(figure)
+        declared, presets = site.playground(name), figure.locator("[data-part=preset]")
+        sizes = {len(state["y"]): title for title, state in reversed(declared.presets.items())}
+        presets.select_option(label=sizes[min((n for n in sizes if n >= 40), default=max(sizes))])
         drags = [drag(figure)]
         if name == "playground":
-            figure.locator("[data-part=preset]").select_option(label="Two crescents, 200 points")
+            presets.select_option(label="Two crescents, 200 points")
             drags.append(drag(figure))
     return f"{seconds:.1f} s | {'; '.join(drags)}"
 

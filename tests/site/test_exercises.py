@@ -79,8 +79,13 @@ def test_an_endless_loop_is_stopped_by_the_clock_or_the_button(page):
     press(shadow, "Run and check")
     press(shadow, "Stop")
     expect(shadow.get_by_role("status")).to_contain_text("you pressed Stop")
-    assert "crashed" in check(shadow, "import os; os.abort()")
     assert check(shadow, solution) == PASSED
+
+
+def test_a_crash_of_python_itself_is_survived(chromium, url):
+    with browser.visit(chromium, f"{url}/chapters/exercises/lda.html") as (page, _):
+        assert "crashed" in check(box(page, "shadow"), "import os; os.abort()")
+        assert check(box(page, "shadow"), checked("lda")["shadow"].answer) == PASSED
 
 
 def test_answers_and_passes_survive_a_reload_and_download_as_the_notebook(page):
