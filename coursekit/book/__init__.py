@@ -12,6 +12,7 @@ from sphinx.config import Config
 from coursekit.book import (
     _downloads,
     _execute,
+    _exercises,
     _figures,
     _pages,
     _playgrounds,
@@ -33,6 +34,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("config-inited", _tie_cache_to_packages)
     for part in (
         _execute,
+        _exercises,
         _figures,
         _playgrounds,
         _pages,

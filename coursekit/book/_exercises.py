@@ -1,22 +1,30 @@
 """Makes an exercise page one to work in: boxes for answers, progress, and the checks to run."""
 
 import json
-import zlib
 from collections.abc import Iterable
 from html import escape
 from pathlib import Path
 
+import nbformat
 from nbformat import NotebookNode, v4
 from sphinx.application import Sphinx
 from sphinx.util.osutil import relative_uri
 
+from coursekit.book._downloads import EXERCISES
+from coursekit.book._runtime import versioned
 from coursekit.exercises import _markers as markers
 from coursekit.exercises import copies
-from coursekit.exercises._master import Cell, Exercise, parse
+from coursekit.exercises._master import Cell, Exercise, Master, parse
+
+_CHECKS = "_static/exercises/{}.json"
+
+
+def setup(app: Sphinx) -> None:
+    app.connect("build-finished", _write_checks)
 
 
 def page(app: Sphinx, docname: str, master: NotebookNode) -> NotebookNode:
-    """The notebook of the page. Its checks, hidden ones too, are written to a file beside it."""
+    """The notebook of the page."""
     parsed, notebook = parse(master), copies.for_site(master)
     notebook.metadata["mystnb"] = {"execution_mode": "off"}
     cells = {cell.id: [cell] for cell in notebook.cells}
@@ -30,16 +38,8 @@ def page(app: Sphinx, docname: str, master: NotebookNode) -> NotebookNode:
             shown = f"```python\n{visible.source}\n```"
             folded = f'<details class="checks"><summary>The first checks</summary>\n\n{shown}'
             cells[name] = [v4.new_markdown_cell(f"{folded}\n\n</details>")]
-    checks = {
-        exercise.id: {
-            "given": _code([*parsed.preamble, *exercise.given]),
-            "checks": markers.unmarked(exercise.check),
-        }
-        for exercise in parsed.exercises
-        if exercise.check
-    }
     notebook.cells = [cell for group in cells.values() for cell in group]
-    progress = _progress(app, docname, parsed.exercises, json.dumps(checks))
+    progress = _progress(app, docname, parsed)
     notebook.cells.insert(len(parsed.preamble), _html(progress))
     return notebook
 
@@ -49,6 +49,29 @@ def code_box(code: str, label: str) -> str:
     plain = 'spellcheck="false" autocapitalize="off" autocorrect="off" autocomplete="off"'
     rows, text = len(code.splitlines()) + 1, escape(code).replace("\n", "&#10;")
     return f'<textarea aria-label="{escape(label)}" rows="{rows}" {plain}>{text}</textarea>'
+
+
+def _checks(master: Master) -> str:
+    """As JSON, the code that runs before and after each answer. It has the hidden tests too."""
+    return json.dumps(
+        {
+            exercise.id: {
+                "given": _code([*master.preamble, *exercise.given]),
+                "checks": markers.unmarked(exercise.check),
+            }
+            for exercise in master.exercises
+            if exercise.check
+        }
+    )
+
+
+def _write_checks(app: Sphinx, error: Exception | None) -> None:
+    for docname in () if error else app.env.found_docs:
+        if docname.startswith(EXERCISES):
+            master = parse(nbformat.read(app.env.doc2path(docname), as_version=4))
+            path = Path(app.outdir, _CHECKS.format(docname.removeprefix(EXERCISES)))
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(_checks(master), encoding="utf-8")
 
 
 def _code(cells: Iterable[Cell]) -> str:
@@ -76,19 +99,16 @@ def _runnable(exercise: Exercise, stub: str) -> str:
 <p role="status"></p><pre data-part="printed" hidden></pre></div>"""
 
 
-def _progress(app: Sphinx, docname: str, exercises: Iterable[Exercise], checks: str) -> str:
-    chapter, here = docname.rpartition("/")[2], app.builder.get_target_uri(docname)
-    target = f"_static/exercises/{chapter}.json"
-    path = Path(app.outdir, target)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(checks, encoding="utf-8")
+def _progress(app: Sphinx, docname: str, master: Master) -> str:
+    chapter, here = docname.removeprefix(EXERCISES), app.builder.get_target_uri(docname)
+    checks = versioned(relative_uri(here, _CHECKS.format(chapter)), _checks(master).encode())
     links = "".join(
         f'<a href="#answer-{e.id}" data-for="{e.id}" data-number="{n}">{n}</a>'
-        for n, e in enumerate(exercises, 1)
+        for n, e in enumerate(master.exercises, 1)
         if e.check
     )
     return f"""<div class="exercise-progress" data-page="{chapter}"
- data-checks="{relative_uri(here, target)}?v={zlib.crc32(checks.encode()):08x}"
+ data-checks="{checks}"
  data-notebook="{relative_uri(here, f"_sources/{docname}.ipynb")}"
  data-file="{chapter}-exercises.ipynb">
 <div class="strip"><b data-part="count"></b>

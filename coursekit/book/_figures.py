@@ -1,6 +1,5 @@
 """Puts drawn figures into pages, and their frames into scripts beside them."""
 
-import zlib
 from collections.abc import Sequence
 from html import escape
 from pathlib import Path
@@ -11,6 +10,7 @@ from myst_nb.core.render import MimeData, NbElementRenderer
 from sphinx.application import Sphinx
 from sphinx.util.osutil import relative_uri
 
+from coursekit.book._runtime import versioned
 from coursekit.figures._frames import MIME
 from coursekit.figures._style import stylesheet
 from coursekit.playgrounds._show import MIME as PLAYGROUND
@@ -76,7 +76,7 @@ def _write_frames(app: Sphinx, doctree: nodes.document, docname: str) -> None:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(f"document.currentScript.drawn = {frames};", encoding="utf-8")
             url = relative_uri(app.builder.get_target_uri(docname), name)
-            figure["url"] = f"{url}?v={zlib.crc32(frames.encode()):08x}"
+            figure["url"] = versioned(url, frames.encode())
 
 
 def _write_stylesheet(app: Sphinx) -> None:

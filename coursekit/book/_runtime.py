@@ -38,7 +38,7 @@ def _publish(app: Sphinx, config: Config) -> None:
     for folder in ("runtime", "editor"):
         shutil.rmtree(static / folder, ignore_errors=True)
     worker = resources.files("coursekit.book") / "static" / "live" / "worker.js"
-    settings: dict[str, Any] = {"worker": _versioned("worker.js", worker.read_bytes())}
+    settings: dict[str, Any] = {"worker": versioned("worker.js", worker.read_bytes())}
     if files := _fetch.fetched(Path(app.srcdir)):
         shutil.copytree(fetched / "python", static / "runtime")
         shutil.copytree(fetched / "editor", static / "editor")
@@ -50,11 +50,12 @@ def _publish(app: Sphinx, config: Config) -> None:
         _fetch.write_archive(static / "runtime" / _ARCHIVE, sources)
         files[_ARCHIVE] = _fetch.describe((static / "runtime" / _ARCHIVE).read_bytes())
         editor = (static / "editor" / "editor.js").read_bytes()
-        settings |= {"runtime": files, "editor": _versioned("../editor/editor.js", editor)}
+        settings |= {"runtime": files, "editor": versioned("../editor/editor.js", editor)}
     config.coursekit_runtime = json.dumps(settings)
 
 
-def _versioned(url: str, data: bytes) -> str:
+def versioned(url: str, data: bytes) -> str:
+    """An address that changes with the file's `data`, so that no cache serves an old one."""
     return f"{url}?v={zlib.crc32(data):08x}"
 
 

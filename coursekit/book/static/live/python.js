@@ -76,7 +76,7 @@ const python = (() => {
       return current;
     } catch (error) {
       if (session === current) session = null;
-      throw new Error(`Python could not be loaded (${error.message}). Check your connection, and try again.`);
+      throw new Error(`Python could not be loaded (${error.message}). Check your connection and try again, or reload.`);
     }
   }
 
