@@ -8,13 +8,7 @@ from coursekit.course import ROOT
 PROGRAM = """
 import importlib, math, pkgutil, sys
 
-class NothingElse:
-    def find_spec(self, name, path, target=None):
-        top = name.partition(".")[0]
-        if top not in {*sys.stdlib_module_names, "numpy", "mlcore", "coursekit"} and top[0] != "_":
-            raise ModuleNotFoundError(f"No module named {name!r}", name=name)
-
-sys.meta_path.insert(0, NothingElse())
+import tools.numpy_alone
 import numpy as np
 import coursekit.exercises, mlcore
 

@@ -27,13 +27,7 @@ SEEDS = ["book", "spring 2031", "秋季", "7", "resit", "section B"]
 NUMPY_ALONE = """
 import contextlib, io, json, sys
 
-class NothingElse:
-    def find_spec(self, name, path, target=None):
-        top = name.partition(".")[0]
-        if top not in {*sys.stdlib_module_names, "numpy", "mlcore", "coursekit"} and top[0] != "_":
-            raise ModuleNotFoundError(f"No module named {name!r}", name=name)
-
-sys.meta_path.insert(0, NothingElse())
+import tools.numpy_alone
 from coursekit.exercises.check import CheckFailed
 
 for name, cells in json.load(sys.stdin):
