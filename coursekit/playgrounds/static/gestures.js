@@ -49,9 +49,10 @@ function pointerGestures(panel, edit) {
     if (!event.isPrimary) return;
     const tapped = press && !press.moved && apart(locate(event).at, press.at) < 14;
     const twice = tapped && event.timeStamp - lastTap.time < 500 && apart(press.at, lastTap.at) < 10;
-    if (twice && lastTap.mark && press.mark?.key === lastTap.mark.key) edit.relabel();
+    const relabels = twice && lastTap.mark && press.mark?.key === lastTap.mark.key;
+    if (relabels) edit.relabel();
     else if (tapped && !twice && !press.mark) edit.add(press.at);
-    lastTap = tapped && !twice ? { ...press, time: event.timeStamp } : {};
+    lastTap = tapped && !relabels ? { ...press, time: event.timeStamp } : {};
     press = null;
   });
   panel.addEventListener("pointercancel", () => (press = null));
