@@ -31,16 +31,15 @@ def page(app: Sphinx, docname: str, master: NotebookNode) -> NotebookNode:
     for exercise in parsed.exercises:
         name = exercise.id
         if exercise.written_points:
-            cells[f"{name}--hint"].append(_html(_written(exercise)))
+            cells[f"{name}--hint"].append(v4.new_markdown_cell(_written(exercise)))
         if exercise.check:
             (stub,), (visible,) = cells[f"{name}--answer"], cells[name]
-            cells[stub.id] = [_html(_runnable(exercise, stub.source))]
+            cells[stub.id] = [v4.new_markdown_cell(_runnable(exercise, stub.source))]
             shown = f"```python\n{visible.source}\n```"
-            folded = f'<details class="checks"><summary>The first checks</summary>\n\n{shown}'
-            cells[name] = [v4.new_markdown_cell(f"{folded}\n\n</details>")]
+            cells[name] = [v4.new_markdown_cell(copies._folded("The first checks", shown))]
     notebook.cells = [cell for group in cells.values() for cell in group]
     progress = _progress(app, docname, parsed)
-    notebook.cells.insert(len(parsed.preamble), _html(progress))
+    notebook.cells.insert(len(parsed.preamble), v4.new_markdown_cell(progress))
     return notebook
 
 
@@ -76,10 +75,6 @@ def _write_checks(app: Sphinx, error: Exception | None) -> None:
 
 def _code(cells: Iterable[Cell]) -> str:
     return "\n".join(cell.source for cell in cells if cell.kind == "code")
-
-
-def _html(markup: str) -> NotebookNode:
-    return v4.new_markdown_cell(markup)
 
 
 def _written(exercise: Exercise) -> str:

@@ -180,7 +180,7 @@ def _explained(exercise: Exercise) -> str:
 
 
 def _folded(summary: str, body: str) -> str:
-    opening = f'<details class="{summary.lower()}"><summary>{summary}</summary>'
+    opening = f'<details class="{summary.split()[-1].lower()}"><summary>{summary}</summary>'
     return f"{opening}\n\n{body}\n\n</details>"
 
 
