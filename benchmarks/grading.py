@@ -14,7 +14,7 @@ import nbformat
 import psutil
 
 from coursekit.course import CHAPTERS
-from coursekit.exercises import _markers as markers
+from coursekit.exercises import markers
 from coursekit.grading._formats import for_nbgrader
 
 COURSEKIT = [sys.executable, "-c", "from coursekit.cli import main; raise SystemExit(main())"]

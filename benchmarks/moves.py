@@ -9,12 +9,12 @@ import matplotlib.pyplot as plt
 
 from benchmarks.measure import seconds
 from benchmarks.stock import StockPanel
-from coursekit.figures._explorer import Explorer
 from coursekit.figures._live import LiveFigure
 from coursekit.figures._panel import WIDTH
-from coursekit.figures._style import RC
+from coursekit.figures.explorer import Explorer
+from coursekit.figures.style import RC
 from coursekit.playgrounds import _scene, _svg
-from coursekit.playgrounds._declare import Playground
+from coursekit.playgrounds._playground import Playground
 from coursekit.playgrounds._show import LivePlayground
 
 

@@ -9,7 +9,7 @@ from playwright.sync_api import Browser, Locator
 from benchmarks.kernel import compared
 from coursekit import course
 from coursekit.cli import main as coursekit
-from coursekit.exercises._master import parse
+from coursekit.exercises.masters import parse
 from tools import browser, playing, site
 
 HTML = course.ROOT / "_build" / "html"

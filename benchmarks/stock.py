@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike, NDArray
 
 from coursekit import plot
-from coursekit.figures._style import LIGHT
+from coursekit.interactive.palette import LIGHT
 from coursekit.playgrounds import Panel
 
 

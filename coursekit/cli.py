@@ -7,7 +7,7 @@ from pathlib import Path
 
 from coursekit import course
 from coursekit.grading import commands as grading
-from coursekit.runtime import _fetch
+from coursekit.runtime import fetching
 
 __all__ = ["main"]
 
@@ -65,7 +65,7 @@ def _copy(arguments: argparse.Namespace) -> None:
 
 
 def _exam(arguments: argparse.Namespace) -> None:
-    from coursekit.drills._exam import write
+    from coursekit.drills.exam import write
 
     files = write(arguments.chapters, arguments.versions, arguments.seed, arguments.out)
     print(f"Wrote {', '.join(path.name for path in files)} to {arguments.out}.")
@@ -74,15 +74,15 @@ def _exam(arguments: argparse.Namespace) -> None:
 def _runtime(arguments: argparse.Namespace) -> None:
     if not (arguments.folder / "_config.yml").is_file():
         raise ValueError(f"{arguments.folder.resolve()} is not a book: it has no _config.yml")
-    if not _fetch.fetched(arguments.folder):
+    if not fetching.fetched(arguments.folder):
         print("Fetching Pyodide, NumPy and the editor.", flush=True)
-        _fetch.fetch(arguments.folder)
-    print(f"The runtime is in {arguments.folder / _fetch.FOLDER}.")
+        fetching.fetch(arguments.folder)
+    print(f"The runtime is in {arguments.folder / fetching.FOLDER}.")
 
 
 def _refresh(arguments: argparse.Namespace) -> None:
     try:
-        from coursekit import notebooks
+        from coursekit.content import notebooks
     except ModuleNotFoundError as error:
         raise ValueError(
             f'refresh needs {error.name}; in the project\'s folder run: pip install ".[lab]"'

@@ -15,7 +15,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
 from numpy.typing import ArrayLike, NDArray
 
-from coursekit._charts import (
+from coursekit.figures.charts import (
     calibration,
     class_counts,
     confusion,
@@ -26,11 +26,11 @@ from coursekit._charts import (
     roc,
     weights,
 )
-from coursekit._text import shortened
-from coursekit.figures._style import FALLBACK, LIGHT, SERIES
+from coursekit.figures.style import FALLBACK
+from coursekit.interactive.palette import LIGHT, SERIES
+from coursekit.interactive.text import shortened
 from mlcore import Classifier, lda, preprocessing, projection
-from mlcore import _checks as check
-from mlcore._columns import aligned
+from mlcore import inputs as check
 
 __all__ = [
     "BLUE", "COLOURS", "FAINT", "GOLD", "GREEN", "INK", "MARKERS", "MUTED", "ORANGE", "PAPER",
@@ -125,7 +125,7 @@ def boundary(ax: Axes, model: Classifier, X: ArrayLike, y: ArrayLike) -> float:
     passes closest to the rows. Rows lie off that plane, so this returns the share of them that the
     model puts in the same class as their point on it. At most about 600 rows are drawn.
     """
-    X = check.matrix(aligned(X, getattr(model, "columns", None)))
+    X = check.matrix(check.aligned(X, getattr(model, "columns", None)))
     classes, index = check.classes(y, length=len(X))
     Z = preprocessing.fit_scaler(X).transform(X)
     W = lda.fit(Z, y, shrinkage=0.1).directions[:, :2]

@@ -8,8 +8,8 @@ from os import PathLike
 from pathlib import Path
 from typing import TypeVar
 
-from coursekit._text import as_cell
-from coursekit.figures._explorer import Explorer
+from coursekit.figures.explorer import Explorer
+from coursekit.interactive.text import as_cell
 
 __all__ = ["progress", "save"]
 

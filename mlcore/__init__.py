@@ -9,7 +9,7 @@
     Logistic     losses, descent, logistic
     SVM          svm, svm_solvers, kernels,
                  multiclass
-    Throughout   datasets, preprocessing
+    Throughout   datasets, preprocessing, inputs
 
 In `lda`, `logistic` and `svm`, start at `textbook_fit`, which is the chapter's algorithm. `fit`
 gives the same answer on harder input too, by machinery in `_solvers` that you need not read.

@@ -35,6 +35,7 @@ __all__ = [
     "path",
     "primal_objective",
     "recover_intercept",
+    "smo_step",
     "subgradient",
     "textbook_fit",
 ]
@@ -184,13 +185,31 @@ class SVM:
         return best_class(self.classes, self.decision_function(X))
 
 
+def smo_step(K: Floats, y: Floats, alpha: Floats, C: float) -> tuple[Floats, tuple[int, int]]:
+    """The next α (n,) from a feasible `alpha`, and the pair (i, j) that moved. `K` is (n, n).
+
+    Raising αᵢyᵢ and lowering αⱼyⱼ by the same amount keeps Σαy = 0. Along that line the dual is a
+    parabola: take the steepest pair, and go to the top or to the edge of the box.
+    """
+    a, low, high = alpha * y, np.minimum(0, C * y), np.maximum(0, C * y)
+    slope = y - K @ a
+    i = int(np.argmax(np.where(a < high, slope, -np.inf)))
+    j = int(np.argmin(np.where(a > low, slope, np.inf)))
+    curvature = K[i, i] + K[j, j] - 2 * K[i, j]
+    top = max(slope[i] - slope[j], 0) / max(curvature, 1e-100)
+    step = min(top, high[i] - a[i], a[j] - low[j])
+    a[i] += step
+    a[j] -= step
+    for edge in low, high:  # Rounding must not leave a point a hair from its bound.
+        a = np.where(np.abs(a - edge) <= 1e-12 * step, edge, a)
+    return np.abs(a).clip(0, C), (i, j)
+
+
 def textbook_fit(X: ArrayLike, y: ArrayLike, C: float = 1.0, kernel: Kernel = _LINEAR) -> SVM:
     """The chapter's algorithm: SMO steps from α = 0, until the duality gap closes.
 
     It gives up with a warning after 10,000 steps, which a large C or unscaled features may need.
     """
-    from mlcore.svm_solvers import smo_step  # here, since that module is built on this one
-
     (X, columns), C = training(X), check.positive(C, "C", infinite=True)
     classes, y = check.two_classes(y, len(X))
     K, alpha = gram(kernel, X), np.zeros(len(X))

@@ -16,6 +16,7 @@ from mlcore._checks import Floats, Indices
 from mlcore._solvers.svm.duality import best_intercept
 from mlcore._solvers.svm.gram import gram
 from mlcore.kernels import Kernel, Linear
+from mlcore.svm import smo_step
 
 __all__ = ["DualSteps", "PrimalSteps", "smo", "smo_step", "subgradient_descent"]
 
@@ -69,26 +70,6 @@ class DualSteps:
     def gap(self) -> Floats:
         """The duality gap, primal − dual, (T + 1,)."""
         return self.primal - self.dual
-
-
-def smo_step(K: Floats, y: Floats, alpha: Floats, C: float) -> tuple[Floats, tuple[int, int]]:
-    """The next α (n,) from a feasible `alpha`, and the pair (i, j) that moved. `K` is (n, n).
-
-    Raising αᵢyᵢ and lowering αⱼyⱼ by the same amount keeps Σαy = 0. Along that line the dual is a
-    parabola: take the steepest pair, and go to the top or to the edge of the box.
-    """
-    a, low, high = alpha * y, np.minimum(0, C * y), np.maximum(0, C * y)
-    slope = y - K @ a
-    i = int(np.argmax(np.where(a < high, slope, -np.inf)))
-    j = int(np.argmin(np.where(a > low, slope, np.inf)))
-    curvature = K[i, i] + K[j, j] - 2 * K[i, j]
-    top = max(slope[i] - slope[j], 0) / max(curvature, 1e-100)
-    step = min(top, high[i] - a[i], a[j] - low[j])
-    a[i] += step
-    a[j] -= step
-    for edge in low, high:  # Rounding must not leave a point a hair from its bound.
-        a = np.where(np.abs(a - edge) <= 1e-12 * step, edge, a)
-    return np.abs(a).clip(0, C), (i, j)
 
 
 def smo(

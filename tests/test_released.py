@@ -19,9 +19,9 @@ import mlcore
 from coursekit import cli
 
 RELEASED = [
-    entry
+    (name, [kind.partition(" ")[0], *rest])  # less where a function was defined, which may change
     for path in sorted(Path(__file__).parent.glob("released-*.json"))
-    for entry in json.loads(path.read_text(encoding="utf-8")).items()
+    for name, (kind, *rest) in json.loads(path.read_text(encoding="utf-8")).items()
 ]
 
 
@@ -39,9 +39,7 @@ def interface():
 
 def describe(name, thing):
     if inspect.isfunction(thing):
-        # The `allow` lists of `check.own` know a function by where it is defined.
-        home = f"{thing.__globals__['__name__']}.{thing.__code__.co_qualname}"
-        yield name, ["function" if home == name else f"function {home}", *parameters(thing)]
+        yield name, ["function", *parameters(thing)]
     elif not inspect.isclass(thing):
         yield name, ["attribute"]
     elif issubclass(thing, Exception):

@@ -13,7 +13,7 @@ from playwright.sync_api import Browser, ConsoleMessage, Locator, Page, Route, s
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 DESKTOP, PHONE = 1440, 360
-_INSPECT = (Path(__file__).parent / "inspect.js").read_text(encoding="utf-8")
+INSPECT = (Path(__file__).parent / "inspect.js").read_text(encoding="utf-8")
 
 
 @contextmanager
@@ -63,9 +63,9 @@ def visit(
         tab.route(lambda to: not to.startswith(("file:", "blob:", "http://127.0.0.1:")), refuse)
         page.on("pageerror", lambda error: problems.append(f"script error: {error}"))
         page.on("console", note)
+        tab.add_init_script(INSPECT)
         page.goto(url, timeout=120_000)
         page.evaluate("async () => { await document.fonts.ready }")
-        page.evaluate(_INSPECT)
         yield page, problems
 
 
@@ -80,7 +80,7 @@ def throttle(page: Page) -> None:
 def figures(page: Page) -> Iterator[Locator]:
     """Each figure in turn, unfolded, scrolled to and with its frames loaded."""
     for figure in page.locator("figure.explorer").all():
-        figure.evaluate("f => reveal(f, 'center')")
+        figure.evaluate("f => inspect.reveal(f, 'center')")
         if figure.get_attribute("data-frames"):
             figure.and_(page.locator("[data-ready]")).wait_for()
         yield figure

@@ -1,5 +1,12 @@
 // Measurements that tools/browser.py makes available inside a page.
 window.inspect = {
+  // As a link to it would: show its lesson, open the folds round it, and scroll to it.
+  reveal(element, block = "start") {
+    element.dispatchEvent(new Event("beforematch", { bubbles: true }));
+    for (let fold = element.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
+    element.scrollIntoView({ behavior: "instant", block });
+  },
+
   controls: (figure) => [...figure.querySelectorAll(".explorer-control :is(input, select)")],
 
   // How many positions each control has, and where each stands.
@@ -97,7 +104,7 @@ window.inspect = {
   partedPanels: () =>
     [...document.querySelectorAll(".explorer:has(.explorer-controls) .explorer-panel > svg")].flatMap((svg) => {
       const figure = svg.closest("figure");
-      reveal(figure);
+      inspect.reveal(figure);
       const header = document.querySelector(".bd-header-article").getBoundingClientRect().bottom;
       const dock = figure.querySelector(".explorer-dock");
       // A reader stops short of a panel's top where going on would carry the dock off the screen.

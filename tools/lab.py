@@ -13,7 +13,7 @@ from pathlib import Path
 import nbformat
 from playwright.sync_api import Browser, Locator, Page
 
-from coursekit import notebooks
+from coursekit.content import notebooks
 
 
 @contextmanager

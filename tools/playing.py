@@ -15,6 +15,7 @@ Place = tuple[float, float]
 def start(page: Page) -> Locator:
     """The page's playground, live and scrolled to."""
     figure = page.locator("figure.playground")
+    figure.evaluate("f => inspect.reveal(f)")
     press(figure, "Start")
     page.locator("figure.playground[data-state=live]").wait_for(timeout=120_000)
     reveal(figure)

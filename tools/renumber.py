@@ -6,6 +6,7 @@ from pathlib import Path
 import nbformat
 
 from coursekit import course
+from coursekit.content.files import files_under
 
 TAG = re.compile(r"\\tag\{(\d\.\w+)\}")
 _USE = re.compile(r"(?<=\\tag\{)\d\.\w+(?=\})|(?<![\w$\]]\()(?<=\()\d\.\w+(?=\))")
@@ -31,7 +32,7 @@ def renumber(folder: Path) -> None:
     def updated(text: str) -> str:
         return _USE.sub(lambda use: new.get(use[0], use[0]), text)
 
-    for path in (folder.parent / name for name in course.files_under(folder)):
+    for path in (folder.parent / name for name in files_under(folder)):
         if path.suffix == ".md":
             path.write_text(updated(path.read_text(encoding="utf-8")), encoding="utf-8")
         else:

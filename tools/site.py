@@ -8,8 +8,10 @@ from typing import Any
 import nbformat
 from nbformat import NotebookNode
 
-from coursekit import _running, course
-from coursekit.playgrounds._declare import Playground
+from coursekit import course
+from coursekit.content.files import files_under
+from coursekit.interactive import running
+from coursekit.playgrounds._playground import Playground
 
 JUPYTER_BOOK = str(Path(sysconfig.get_path("scripts"), "jupyter-book"))
 
@@ -22,7 +24,7 @@ def build(book: Path) -> subprocess.CompletedProcess[str]:
 
 def pages() -> list[str]:
     """Each page of the course, as its path under chapters/ without the ending."""
-    files = course.files_under(course.ROOT / "chapters")
+    files = files_under(course.ROOT / "chapters")
     return [Path(name).with_suffix("").as_posix().removeprefix("chapters/") for name in files]
 
 
@@ -46,7 +48,7 @@ def playground_cells(page: str) -> list[NotebookNode]:
 def playground(page: str) -> Playground:
     """A page's playground, declared in this Python."""
     namespace: dict[str, Any] = {"__name__": "__main__"}
-    with _running.printing():
+    with running.printing():
         for cell in playground_cells(page):
-            _running.run(cell.source, namespace, f"{page}: {cell.id}")
+            running.run(cell.source, namespace, f"{page}: {cell.id}")
     return next(value for value in namespace.values() if isinstance(value, Playground))

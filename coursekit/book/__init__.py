@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import shutil
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 
 from coursekit.book import (
+    _assets,
     _downloads,
     _execute,
     _exercises,
@@ -26,8 +28,8 @@ from coursekit.book import (
     _search,
     _theme,
 )
-from coursekit.course import package_files
-from coursekit.figures._display import IN_BOOK
+from coursekit.content.files import package_files
+from coursekit.interactive.host import IN_BOOK
 
 __all__ = ["setup"]
 
@@ -37,8 +39,10 @@ def setup(app: Sphinx) -> dict[str, Any]:
     os.environ[IN_BOOK] = "1"
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # on a busy machine, more only stall
     app.add_config_value("coursekit_fingerprint", "", "env")
+    app.add_config_value("coursekit_web", "", "html")
     app.connect("config-inited", _tie_cache_to_packages)
     for part in (
+        _assets,
         _execute,
         _exercises,
         _figures,
@@ -61,9 +65,12 @@ def setup(app: Sphinx) -> dict[str, Any]:
 
 def _tie_cache_to_packages(app: Sphinx, config: Config) -> None:
     """Jupyter's cache hashes a notebook alone, so keep one cache per state of the packages."""
-    config.coursekit_fingerprint = _fingerprint("coursekit/grading/")  # a change rereads each page
+    for_browser = r"coursekit/web/.*(?<!\.py)(?<!\.html)$"
+    for_kernels = r"coursekit/web/(__init__|controls/|figures/|playgrounds/)"
+    config.coursekit_web = _fingerprint(but="mlcore/")  # a change writes each page again
+    config.coursekit_fingerprint = _fingerprint(but=f"coursekit/grading/|{for_browser}")  # rereads
     in_kernels = _fingerprint(
-        "coursekit/grading/", "coursekit/book/", "coursekit/drills/", "/static/"
+        but=f"{for_browser}|(?!{for_kernels})coursekit/(grading|book|content|drills|runtime|web)/"
     )
     cache = Path(app.outdir).parent / ".jupyter_cache" / in_kernels
     if not cache.exists():
@@ -71,9 +78,9 @@ def _tie_cache_to_packages(app: Sphinx, config: Config) -> None:
     config.nb_execution_cache_path = str(cache)
 
 
-def _fingerprint(*but: str) -> str:
+def _fingerprint(but: str) -> str:
     digest = hashlib.sha256()
     for name, path in package_files().items():
-        if not any(part in name for part in but):
+        if not re.match(but, name):
             digest.update(name.encode() + path.read_bytes())
     return digest.hexdigest()[:16]

@@ -10,10 +10,10 @@ from nbformat import NotebookNode
 from sphinx.application import Sphinx
 from sphinx.util.osutil import relative_uri
 
-from coursekit import course
+from coursekit.content.copies import made_from, page
+from coursekit.content.files import EXERCISES, ROOT, package_files
 from coursekit.exercises import copies
 
-EXERCISES = "chapters/exercises/"
 _ARCHIVE = "classical-ml-course"
 _ARCHIVE_PLACE = "<!-- course download -->"
 _README = """\
@@ -60,7 +60,7 @@ def _write(app: Sphinx, error: Exception | None) -> None:
     if error:
         return
     settings = ("pyproject.toml", "_config.yml", "_toc.yml")  # pip needs all three
-    paths = course.package_files() | {name: course.ROOT / name for name in settings}
+    paths = package_files() | {name: ROOT / name for name in settings}
     files = {name: path.read_bytes() for name, path in paths.items()}
     for docname in sorted(app.env.found_docs):
         path = Path(app.env.doc2path(docname))
@@ -69,9 +69,9 @@ def _write(app: Sphinx, error: Exception | None) -> None:
             # Sphinx has just published the master whole, hidden tests and all. Replace it.
             blank = copies.blank(nbformat.read(path, as_version=4), app.config.html_baseurl)
             nbformat.write(blank, Path(app.outdir, "_sources", name))
-            files |= course.made_from(path)
+            files |= made_from(path)
         else:
-            files[name] = _LINK_TO_MASTER.sub(rb"\1-exercises.ipynb", course.page(path))
+            files[name] = _LINK_TO_MASTER.sub(rb"\1-exercises.ipynb", page(path))
     with zipfile.ZipFile(Path(app.outdir, f"{_ARCHIVE}.zip"), "w") as archive:
         for name, content in ({"README.md": _README.encode()} | files).items():
             entry = zipfile.ZipInfo(f"{_ARCHIVE}/{name}", time.localtime()[:6])

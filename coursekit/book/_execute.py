@@ -14,7 +14,7 @@ from nbformat import NotebookNode
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 
-from coursekit._cores import kernels_at_once
+from coursekit.content.cores import kernels_at_once
 
 
 def setup(app: Sphinx) -> None:

@@ -10,11 +10,10 @@ from nbformat import NotebookNode, v4
 from sphinx.application import Sphinx
 from sphinx.util.osutil import relative_uri
 
-from coursekit.book._downloads import EXERCISES
-from coursekit.book._runtime import versioned
-from coursekit.exercises import _markers as markers
-from coursekit.exercises import copies
-from coursekit.exercises._master import Cell, Exercise, Master, parse
+from coursekit.book import _assets
+from coursekit.content.files import EXERCISES
+from coursekit.exercises import copies, markers
+from coursekit.exercises.masters import Cell, Exercise, Master, parse
 
 _CHECKS = "_static/exercises/{}.json"
 
@@ -36,8 +35,10 @@ def page(app: Sphinx, docname: str, master: NotebookNode) -> NotebookNode:
             (stub,), (visible,) = cells[f"{name}--answer"], cells[name]
             cells[stub.id] = [v4.new_markdown_cell(_runnable(exercise, stub.source))]
             shown = f"```python\n{visible.source}\n```"
-            cells[name] = [v4.new_markdown_cell(copies._folded("The first checks", shown))]
+            cells[name] = [v4.new_markdown_cell(copies.folded("The first checks", shown))]
     notebook.cells = [cell for group in cells.values() for cell in group]
+    _assets.declare(app, docname, "python")
+    _assets.declare(app, docname, "exercises")
     progress = _progress(app, docname, parsed)
     notebook.cells.insert(len(parsed.preamble), v4.new_markdown_cell(progress))
     return notebook
@@ -96,7 +97,7 @@ def _runnable(exercise: Exercise, stub: str) -> str:
 
 def _progress(app: Sphinx, docname: str, master: Master) -> str:
     chapter, here = docname.removeprefix(EXERCISES), app.builder.get_target_uri(docname)
-    checks = versioned(relative_uri(here, _CHECKS.format(chapter)), _checks(master).encode())
+    checks = _assets.address(app, docname, _CHECKS.format(chapter), _checks(master).encode())
     links = "".join(
         f'<a href="#answer-{e.id}" data-for="{e.id}" data-number="{n}">{n}</a>'
         for n, e in enumerate(master.exercises, 1)

@@ -1,10 +1,11 @@
-"""Gives each chapter its view for the projector, which `static/lecture.js` makes in the page."""
+"""Gives each chapter its view for the projector, which `web/lecture` makes in the page."""
 
 from typing import Any
 
 from sphinx.application import Sphinx
 
-from coursekit.course import CHAPTERS
+from coursekit.book import _assets
+from coursekit.content.files import CHAPTERS
 
 _PAGES = {f"chapters/{name}" for name in (*CHAPTERS, "capstone")}
 
@@ -17,5 +18,4 @@ def _add_view(
     app: Sphinx, pagename: str, template: str, context: dict[str, Any], doctree: object
 ) -> None:
     if pagename in _PAGES:
-        app.add_css_file("lecture.css", priority=950)
-        app.add_js_file("lecture.js", loading_method="defer", priority=950)
+        _assets.declare(app, pagename, "lecture")

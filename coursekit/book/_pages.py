@@ -8,8 +8,9 @@ from docutils import nodes
 from nbformat import NotebookNode
 from sphinx.application import Sphinx
 
-from coursekit import _sheets, notebooks
-from coursekit.book import _downloads, _exercises, _practice
+from coursekit.book import _assets, _downloads, _exercises, _practice
+from coursekit.content import notebooks, sheets
+from coursekit.content.files import EXERCISES, SHEETS
 
 # A quotation that opens with one of these words in bold is set off in that style.
 _STYLES = {
@@ -38,7 +39,7 @@ def _prepare_notebook(app: Sphinx, docname: str, source: list[str]) -> None:
     if not str(app.env.doc2path(docname)).endswith(".ipynb"):
         return
     notebook = nbformat.reads(source[0], as_version=4)
-    if docname.startswith(_downloads.EXERCISES):
+    if docname.startswith(EXERCISES):
         notebook = _exercises.page(app, docname, notebook)
     _practice.set_boxes(app, docname, notebook)
     for cell in notebook.cells:
@@ -56,10 +57,11 @@ def _prepare_notebook(app: Sphinx, docname: str, source: list[str]) -> None:
 
 
 def _fill_sheet(app: Sphinx, docname: str, source: list[str]) -> None:
-    if docname.startswith(_sheets.SHEETS):
+    if docname.startswith(SHEETS):
         path = Path(app.env.doc2path(docname))
-        source[0] = _sheets.filled(source[0], path)
-        app.env.note_dependency(str(_sheets.chapter_of(path)))
+        _assets.declare(app, docname, "sheets")
+        source[0] = sheets.filled(source[0], path)
+        app.env.note_dependency(str(sheets.chapter_of(path)))
 
 
 def _fold(cell: NotebookNode, what: str) -> None:
@@ -74,7 +76,7 @@ def _set_off_statements(app: Sphinx, doctree: nodes.document) -> None:
     for quotation in doctree.findall(nodes.block_quote):
         opening = quotation.astext().partition(" ")[0].rstrip(".")
         quotation["classes"].append(_STYLES.get(opening, "aside"))
-    if app.env.docname.startswith(_sheets.SHEETS):
+    if app.env.docname.startswith(SHEETS):
         doctree.next_node(nodes.section)["classes"].append("sheet")
 
 

@@ -7,7 +7,7 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
-from coursekit._reference import PLACE, modules
+from coursekit.content.reference import PLACE, modules
 
 _SECTION = """\
 ## {title}

@@ -9,7 +9,7 @@ from sphinx.environment import BuildEnvironment
 from sphinx.util import logging
 from sphinx.util.nodes import make_refnode
 
-from coursekit._sheets import SHEETS
+from coursekit.content.files import SHEETS
 
 _NUMBER = re.compile(r"(\(\d\.\d+\))")
 

@@ -5,7 +5,6 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 from docutils import nodes
@@ -13,9 +12,9 @@ from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.search.en import SearchEnglish
 
-from coursekit._sheets import SHEETS
+from coursekit.book import _assets
 from coursekit.book._figures import explorer, playground
-from coursekit.book._runtime import versioned
+from coursekit.content.files import SHEETS
 
 _INDEX = "_static/sections.js"
 _GLOSSARY = "chapters/appendix/glossary"
@@ -30,12 +29,11 @@ def setup(app: Sphinx) -> None:
 def _add_to_search_page(
     app: Sphinx, pagename: str, template: str, context: dict[str, Any], doctree: object
 ) -> None:
-    """The index is a script, since a page opened from a file may fetch nothing else."""
     if pagename == "search":
-        script = f"Search.setIndex({json.dumps(_index(app), ensure_ascii=False)});".encode()
-        Path(app.outdir, _INDEX).write_bytes(script)
-        context["sections_url"] = versioned(_INDEX, script)
-        app.add_js_file("search.js", loading_method="defer")
+        index = json.dumps(_index(app), ensure_ascii=False)
+        _assets.declare(
+            app, pagename, "search", index=_assets.publish_data(app, pagename, _INDEX, index)
+        )
 
 
 def _index(app: Sphinx) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""The kinds of answer that a drill asks for. `static/marking.js` compares what is typed."""
+"""The kinds of answer that a drill asks for. `web/drills/marking.js` compares what is typed."""
 
 from itertools import combinations
 

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from coursekit.drills import _markup, _text
+from coursekit.drills import _markup, prose
 from coursekit.drills._answers import Direction, Number
 from coursekit.drills._markup import Variant
 
@@ -80,7 +80,7 @@ class Drill:
         """The question, the answers and the steps in these numbers."""
 
         def line(template: str) -> str:
-            return _text.html(self._filled(template, drawn), inline=True)
+            return prose.html(self._filled(template, drawn), inline=True)
 
         fields, keys = [], []
         for name, answer in self.answers(drawn).items():
@@ -89,7 +89,7 @@ class Drill:
             keys.append(
                 _markup.key(answer, {slip: line(asked.slips[slip]) for slip in answer.slips})
             )
-        question, steps = (_text.html(self._filled(t, drawn)) for t in (self.question, self.steps))
+        question, steps = (prose.html(self._filled(t, drawn)) for t in (self.question, self.steps))
         return Variant(task=_markup.task(question, fields), answers=keys, steps=steps)
 
     def solved(self, drawn: Numbers) -> str:
@@ -101,7 +101,7 @@ class Drill:
             asked = self.asked[name]
 
             def shown(value: NDArray, options: list[str] = asked.options) -> str:
-                return options[int(value)] if options else f"${_text.written(value)}$"
+                return options[int(value)] if options else f"${prose.written(value)}$"
 
             scale = ", or any multiple but 0" * isinstance(answer, Direction)
             lines.append(f"- **({letter})** {asked.label} **Answer:** {shown(answer.value)}{scale}")
@@ -115,7 +115,7 @@ class Drill:
     def _filled(self, template: str, drawn: Numbers) -> str:
         values = {name: v.value if isinstance(v, Number) else v for name, v in drawn.items()}
         try:
-            return _text.filled(template, values)
+            return prose.filled(template, values)
         except ValueError as error:
             raise ValueError(f"{self.name}: {error}") from None
 

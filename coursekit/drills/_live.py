@@ -6,16 +6,17 @@ from collections.abc import Iterator
 import anywidget
 import traitlets
 
+from coursekit import web
 from coursekit.drills import _markup
 from coursekit.drills._drill import Drill, Numbers
-from coursekit.figures._live import show_widget
+from coursekit.interactive.host import show_widget
 
 
 class LiveDrill(anywidget.AnyWidget):
     """Any message from the view asks for new numbers."""
 
-    _esm = _markup.static("arithmetic.js", "marking.js", "drill.js", "widget.js")
-    _css = _markup.static("drill.css")
+    _esm = web.standalone("bundles/drills.js")
+    _css = web.standalone("drills/drill.css")
     box = traitlets.Unicode().tag(sync=True)
     variant = traitlets.Any().tag(sync=True)
 

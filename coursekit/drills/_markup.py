@@ -1,7 +1,5 @@
-"""The HTML of a drill or a question, and the data with which `static/drill.js` marks it."""
+"""The HTML of a drill or a question, and the data with which `web/drills` marks it."""
 
-from base64 import b64encode
-from importlib import resources
 from string import ascii_lowercase
 from typing import Any, TypedDict
 
@@ -10,8 +8,6 @@ from numpy.typing import NDArray
 
 from coursekit.drills._answers import Direction, Number, Pick
 
-_STATIC = resources.files("coursekit.drills") / "static"
-_FONT = "drill-maths.woff2"
 _PLAIN = 'type="text" autocomplete="off" autocapitalize="off" autocorrect="off" spellcheck="false"'
 _BUTTONS = {
     "drill": '<button type="button" data-part="show" aria-expanded="false">Show the steps</button>'
@@ -95,10 +91,3 @@ def box(kind: str, name: str, first: Variant) -> str:
         f'<div class="drill-buttons"><button>Check</button>{_BUTTONS[kind]}</div>'
         '<div role="status"></div><div data-part="steps" hidden></div></form>'
     )
-
-
-def static(*names: str) -> str:
-    """Scripts or styles as one text that needs no other file."""
-    text = "\n".join((_STATIC / name).read_text(encoding="utf-8") for name in names)
-    font = b64encode((_STATIC / _FONT).read_bytes()).decode()
-    return text.replace(_FONT, f"data:font/woff2;base64,{font}")

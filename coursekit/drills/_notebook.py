@@ -5,8 +5,8 @@ from collections.abc import Callable
 from contextvars import ContextVar
 from pathlib import Path
 
-from coursekit import _running
 from coursekit.drills._drill import Draw, Drill, parse
+from coursekit.interactive import running
 
 _loading: ContextVar[tuple[Path, list[Drill]]] = ContextVar("loading")
 
@@ -52,7 +52,7 @@ def load(path: Path) -> list[Drill]:
     try:
         for name, kind, source in cells(path):
             if kind == "code":
-                _running.run(source, namespace, f"{path}: {name}")
+                running.run(source, namespace, f"{path}: {name}")
     finally:
         _loading.reset(token)
     return collected

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from coursekit.drills import _markup, _notebook, _text
+from coursekit.drills import _markup, _notebook, prose
 from coursekit.drills._answers import Pick
 from coursekit.drills._markup import Variant
 
@@ -27,15 +27,15 @@ class Question:
 
     def variant(self) -> Variant:
         """A question is marked as a drill with one pick, whose other options are all slips."""
-        options = [_text.html(option, inline=True) for option in self.options]
-        reasons = {str(i): _text.html(r[1:], inline=True) for i, r in enumerate(self.reasons)}
+        options = [prose.html(option, inline=True) for option in self.options]
+        reasons = {str(i): prose.html(r[1:], inline=True) for i, r in enumerate(self.reasons)}
         answer = Pick(self.right, **{i: int(i) for i in reasons if int(i) != self.right})
         steps = "".join(
             f"<p><b>{'✓' if i == self.right else '✗'} {option}</b><br>{reasons[str(i)]}</p>"
             for i, option in enumerate(options)
         )
         return Variant(
-            task=_markup.choice(_text.html(self.stem, inline=True), options),
+            task=_markup.choice(prose.html(self.stem, inline=True), options),
             answers=[_markup.key(answer, reasons) | {"reason": reasons[str(self.right)]}],
             steps=steps,
         )

@@ -2,6 +2,6 @@
 
 from coursekit.exercises import check
 from coursekit.exercises._seeds import seeded
-from coursekit.exercises._shell import reserve
+from coursekit.exercises.ipython import reserve
 
 __all__ = ["check", "reserve", "seeded"]

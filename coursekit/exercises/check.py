@@ -1,9 +1,10 @@
 """Checks that tell a student what is wrong with an answer. Each is silent when all is well."""
 
+import pkgutil
 import sys
 from collections.abc import Callable, Collection, Iterator, Mapping
-from contextlib import contextmanager
-from types import FrameType
+from contextlib import contextmanager, suppress
+from types import FrameType, FunctionType
 from typing import Any, Literal
 
 import numpy as np
@@ -23,7 +24,7 @@ __all__ = [
 ]
 
 _LIBRARIES = ("mlcore", "sklearn")
-_PASSED = "All checks passed."
+PASSED = "All checks passed."
 _outcomes: dict[str, str] = {}  # how each exercise's check last ended, by ID
 
 
@@ -53,6 +54,7 @@ def own(function: Callable[..., Any], allow: Collection[str] = ()) -> Callable[.
     if not callable(function):
         raise CheckFailed(f"expected a function, got {type(function).__name__}")
     name = getattr(function, "__name__", "your function")
+    allow = [*allow, *(home for allowed in allow for home in _homes(allowed))]
 
     def watched(*args: Any, **kwargs: Any) -> Any:
         borrowed: list[str] = []
@@ -145,7 +147,7 @@ def close(
 
 def passed() -> None:
     """Say so. The last line of a check cell."""
-    print(_PASSED)
+    print(PASSED)
 
 
 @contextmanager
@@ -179,6 +181,15 @@ def _just_failed(cell_id: str) -> bool:
 
 def _copy(value: Any) -> Any:
     return value.copy() if isinstance(value, np.ndarray) else value
+
+
+def _homes(allowed: str) -> Iterator[str]:
+    """Where the functions that a name of `mlcore` offers are defined, which may be elsewhere."""
+    with suppress(ImportError, AttributeError, ValueError):
+        named = pkgutil.resolve_name(allowed) if allowed.startswith("mlcore.") else None
+        for member in [getattr(named, name) for name in getattr(named, "__all__", ())] or [named]:
+            if isinstance(member, FunctionType):
+                yield f"{member.__module__}.{member.__qualname__}"
 
 
 def _in_library(frame: FrameType) -> bool:

@@ -7,9 +7,9 @@ import textwrap
 from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING, Any
 
-from coursekit.exercises import _markers as markers
-from coursekit.exercises._master import Cell, Exercise, parse, with_seed
-from coursekit.exercises._names import bound
+from coursekit.exercises import markers
+from coursekit.exercises.masters import Cell, Exercise, parse, with_seed
+from coursekit.exercises.namespaces import bound
 
 if TYPE_CHECKING:  # The package imports with NumPy alone, so nbformat waits until it is used.
     from nbformat import NotebookNode
@@ -47,7 +47,7 @@ def for_site(master: NotebookNode) -> NotebookNode:
             solution += f"\n\n```python\n{markers.unmarked(exercise.answer)}\n```"
         if exercise.printed:
             solution += f"\n\nThis prints:\n\n```text\n{exercise.printed}\n```"
-        cells.append(_cell("markdown", _folded("Solution", solution), f"{exercise.id}--solution"))
+        cells.append(_cell("markdown", folded("Solution", solution), f"{exercise.id}--solution"))
     return notebook_of(cells)
 
 
@@ -165,7 +165,7 @@ def _question(exercise: Exercise, number: int) -> list[NotebookNode]:
     return [
         _cell("markdown", task, f"{exercise.id}--task"),
         *_given(exercise.given, f"{exercise.id}--given"),
-        _cell("markdown", _folded("Hint", exercise.hint), f"{exercise.id}--hint"),
+        _cell("markdown", folded("Hint", exercise.hint), f"{exercise.id}--hint"),
     ]
 
 
@@ -189,7 +189,7 @@ def _explained(exercise: Exercise) -> str:
     return re.sub(r"^([ \t]*).*BEGIN SOLUTION.*", commented, exercise.answer, count=1, flags=re.M)
 
 
-def _folded(summary: str, body: str) -> str:
+def folded(summary: str, body: str) -> str:
     opening = f'<details class="{summary.split()[-1].lower()}"><summary>{summary}</summary>'
     return f"{opening}\n\n{body}\n\n</details>"
 

@@ -11,12 +11,10 @@ from typing import Any
 from IPython.display import Markdown, display
 
 from coursekit.figures import _frames
-from coursekit.figures._controls import Control
-from coursekit.figures._explorer import Draw, Explorer
-from coursekit.figures._live import LiveFigure, show_widget
-
-IN_BOOK = "COURSEKIT_BOOK"
-"""The environment variable that the book sets for its kernels."""
+from coursekit.figures._live import LiveFigure
+from coursekit.figures.explorer import Draw, Explorer
+from coursekit.interactive.controls import Control
+from coursekit.interactive.host import FIGURE, IN_BOOK, show_widget
 
 
 def explore(
@@ -35,7 +33,7 @@ def explore(
         explorer = Explorer(draw, caption, controls, height, zooms)
         if os.environ.get(IN_BOOK):
             _tell_terminal(f"  drawing {explorer.name}: {_frames.count(explorer)} frames\n")
-            display({_frames.MIME: _frames.draw_all(explorer)}, raw=True)
+            display({FIGURE: _frames.draw_all(explorer)}, raw=True)
         else:
             figure = LiveFigure(explorer)
             show_widget(figure)

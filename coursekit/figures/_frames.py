@@ -3,15 +3,14 @@
 import json
 import math
 import warnings
-from html import escape
 from typing import TypedDict
 
 import numpy as np
 
-from coursekit.figures._controls import Control, Slider, Toggle
-from coursekit.figures._explorer import Explorer, Frame
+from coursekit.figures.explorer import Explorer, Frame
+from coursekit.interactive.controls import Slider
+from coursekit.interactive.markup import control_html
 
-MIME = "application/vnd.coursekit.figure+json"
 MOST_FRAMES = 150
 
 Setting = tuple[int, ...]
@@ -41,13 +40,15 @@ def draw_all(explorer: Explorer) -> Drawn:
     frames = {setting: _frame(explorer, setting) for setting in explorer.settings()}
     if not explorer.zooms:
         _check_axes_hold_still(explorer, frames)
-    inputs = "".join(_input(f"{explorer.name}-{k}", c) for k, c in explorer.controls.items())
-    controls = f'<div class="explorer-controls">{inputs}</div>' if inputs else ""
+    controls = [
+        control_html(explorer.name, name, control, control.start, drawn=True)
+        for name, control in explorer.controls.items()
+    ]
     return Drawn(
         name=explorer.name,
         caption=explorer.caption,
-        html=f'<div class="explorer-stage">{explorer.view(frames[explorer.start], controls)}</div>',
-        frames=_pack(frames) if inputs else None,
+        html=explorer.view(frames[explorer.start], controls),
+        frames=_pack(frames) if controls else None,
     )
 
 
@@ -83,29 +84,3 @@ def _pack(frames: dict[Setting, Frame]) -> str:
         for setting, frame in frames.items()
     }
     return json.dumps({"pieces": list(numbers), "frames": packed}, separators=(",", ":"))
-
-
-def _input(key: str, control: Control) -> str:
-    # Without autocomplete="off", a reload would restore the input but not its frame.
-    own = f'id="{key}" autocomplete="off"'
-    html = f'<label for="{key}">{escape(control.label)}</label>'
-    if isinstance(control, Toggle):
-        html += f'<input type="checkbox" {own}{" checked" * control.start}>'
-    elif isinstance(control, Slider):
-        now = escape(control.texts[control.start])
-        html += (
-            f'<input type="range" {own} min="0" max="{len(control.texts) - 1}" step="1" '
-            f'value="{control.start}" aria-valuetext="{now}" '
-            f'data-texts="{escape(json.dumps(control.texts))}">'
-            f'<output for="{key}" aria-hidden="true" '
-            f'style="width:{max(map(len, control.texts)) + 0.5}ch">{now}</output>'
-        )
-        if control.play:
-            html += '<button type="button">Play</button>'
-    else:
-        options = "".join(
-            f"<option{' selected' * (i == control.start)}>{escape(text)}</option>"
-            for i, text in enumerate(control.texts)
-        )
-        html += f"<select {own}>{options}</select>"
-    return f'<div class="explorer-control">{html}</div>'

@@ -7,7 +7,7 @@ import re
 from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
 
-from coursekit.figures._style import LIGHT
+from coursekit.interactive.palette import LIGHT
 
 _VARIABLES = {colour: f"var(--{name})" for name, colour in LIGHT.items()} | {
     "#000000": "var(--ink)"

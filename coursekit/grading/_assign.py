@@ -7,7 +7,7 @@ from pathlib import Path
 import nbformat
 from nbgrader import utils
 
-from coursekit.course import ROOT
+from coursekit.content.files import ROOT
 from coursekit.grading import _compose, _execute, _formats, _source
 from coursekit.grading._folder import Assignment, Choice, write
 from coursekit.grading._submissions import Refused

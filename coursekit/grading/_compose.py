@@ -9,8 +9,8 @@ from pathlib import Path
 
 from nbformat import NotebookNode, v4
 
-from coursekit.exercises import _master, copies
-from coursekit.exercises._names import bound
+from coursekit.exercises import copies, masters
+from coursekit.exercises.namespaces import bound
 from coursekit.grading import _source
 from coursekit.grading._reading import statements
 
@@ -21,13 +21,13 @@ class Chapter:
 
     name: str
     opening: list[NotebookNode]
-    exercises: dict[str, _master.Exercise]
+    exercises: dict[str, masters.Exercise]
     cells: dict[str, list[NotebookNode]]
 
     @property
     def setup(self) -> str:
         """The opening code, but for the seed."""
-        return _master.SEED_LINE.sub("", _text(self.opening, "code")).strip()
+        return masters.SEED_LINE.sub("", _text(self.opening, "code")).strip()
 
     def pick(self, ids: list[str]) -> list["Pick"]:
         """These exercises, or all if none is named."""
@@ -46,10 +46,10 @@ def read(path: Path) -> Chapter:
     """The master at `path`, which must be in the documented format."""
     notebook = _source.read(path)
     try:
-        exercises = {exercise.id: exercise for exercise in _master.parse(notebook).exercises}
+        exercises = {exercise.id: exercise for exercise in masters.parse(notebook).exercises}
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from None
-    opening, *groups = _master.groups(notebook)
+    opening, *groups = masters.groups(notebook)
     return Chapter(path.stem, opening, exercises, dict(zip(exercises, groups, strict=True)))
 
 
@@ -126,5 +126,5 @@ def _notebook(cells: list[NotebookNode], seed: str | None) -> NotebookNode:
         cell.id, cell.metadata = f"cell-{number}", {}
         if cell.cell_type == "code":
             cell.outputs, cell.execution_count = [], None
-            cell.source = _master.with_seed(cell.source, seed)
+            cell.source = masters.with_seed(cell.source, seed)
     return copies.notebook_of(cells)

@@ -10,7 +10,7 @@ from nbformat import NotebookNode
 from nbgrader import utils
 from nbgrader.preprocessors import NbGraderPreprocessor
 
-from coursekit.exercises import _master, copies
+from coursekit.exercises import copies, masters
 
 _TASK = re.compile(r"## .+\n\s*`[^`\n]+` ·")
 _SECRET = r"[ \t*]*(?:(?:worked|model) )?(?:solutions?|wrong answers?)[ \t\d:.*]*"
@@ -41,7 +41,7 @@ def for_nbgrader(master: NotebookNode) -> NotebookNode:
         if not _role_id(group[0]) and _TASK.match(group[0].source):
             number += 1
             pictures = _take_pictures(group)
-            exercise = _master.exercise([cell for cell in group if cell.source.strip()])
+            exercise = masters.exercise([cell for cell in group if cell.source.strip()])
             group = copies.graded_cells(exercise, number)
             _put_pictures(group, pictures)
             for cell in group if master.nbformat_minor < 5 else ():
@@ -89,7 +89,7 @@ def _groups(cells: list[NotebookNode]) -> list[list[NotebookNode]]:
     """The cells, cut at each `## Title` and round each cell that has a role."""
     groups: list[list[NotebookNode]] = []
     for cell in cells:
-        if not groups or _master.is_title(cell) or _role_id(cell) or _role_id(groups[-1][0]):
+        if not groups or masters.is_title(cell) or _role_id(cell) or _role_id(groups[-1][0]):
             groups.append([])
         groups[-1].append(cell)
     return groups

@@ -9,7 +9,7 @@ from typing import Any
 
 from IPython.core.inputtransformer2 import TransformerManager
 
-from coursekit.exercises.check import _PASSED
+from coursekit.exercises.check import PASSED
 from coursekit.grading._submissions import Refused
 
 _FORMATS = {b"%PDF": "a PDF", b"PK\x03\x04": "a zip or Office file", b"<!DOCTYPE": "a web page"}
@@ -91,7 +91,7 @@ def _cell(cell: Any) -> Cell:
     kind = "code" if _get(cell, "cell_type") == "code" else "markdown"
     text = re.sub(r"\r\n?", "\n", _text(_get(cell, "source")))
     names = tuple(label for label in labels if isinstance(label, str))
-    return Cell(kind, text, names, images, _PASSED in str(_get(cell, "outputs")))
+    return Cell(kind, text, names, images, PASSED in str(_get(cell, "outputs")))
 
 
 def _text(value: Any) -> str:

@@ -14,8 +14,8 @@ from dataclasses import dataclass, field
 from nbformat import NotebookNode, v4
 from nbgrader import utils
 
-from coursekit.exercises._master import SEED_LINE
-from coursekit.exercises._names import bound
+from coursekit.exercises.masters import SEED_LINE
+from coursekit.exercises.namespaces import bound
 from coursekit.grading._reading import Cell, statements
 from coursekit.grading._source import Source, exercise_of, grade_id
 from coursekit.grading._submissions import Refused

@@ -7,13 +7,13 @@ import zipfile
 from nbformat import v4
 from nbgrader.api import Gradebook
 
-from coursekit._text import as_cell
 from coursekit.grading import _feedback, _history, _marks, _platforms
 from coursekit.grading._folder import Assignment, write
 from coursekit.grading._results import Result, number
 from coursekit.grading._roster import Roster
 from coursekit.grading._source import Source, exercise_of
 from coursekit.grading._submissions import RECEIPTS
+from coursekit.interactive.text import as_cell
 
 _COLUMNS = ["student", "file", "status", "score", "max_score"]
 

@@ -3,8 +3,8 @@
 import json
 from typing import Any
 
-from coursekit.exercises import _shell
-from coursekit.exercises._names import Names
+from coursekit.exercises import ipython
+from coursekit.exercises.namespaces import Names
 
 
 def label(role: str, asked: set[str] | None = None, copies: bool = False) -> str:
@@ -14,10 +14,10 @@ def label(role: str, asked: set[str] | None = None, copies: bool = False) -> str
 
 def apply(shell: Any) -> None:
     """Run each labelled cell as its label says, and any other as the student's."""
-    _shell.watch(shell, _scope)
+    ipython.watch(shell, _scope)
 
 
-def _scope(names: Names, label: str, code: str) -> _shell.Scope:
+def _scope(names: Names, label: str, code: str) -> ipython.Scope:
     role, asked, copies = json.loads(label) if label else ("answer", [], False)
     if role == "answer":
         names.ask(asked)

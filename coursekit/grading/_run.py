@@ -9,7 +9,7 @@ import nbformat
 from jupyter_core.utils import ensure_event_loop
 from nbgrader.api import Gradebook
 
-from coursekit._cores import kernels_at_once
+from coursekit.content.cores import kernels_at_once
 from coursekit.grading import _execute, _history, _marks, _platforms, _reading, _rebuild, _source
 from coursekit.grading._folder import Assignment, digest, write
 from coursekit.grading._records import Record, Upload

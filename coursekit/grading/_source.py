@@ -14,7 +14,7 @@ from nbgrader import preprocessors as steps
 from nbgrader import utils
 from nbgrader.nbgraderformat import MetadataValidator, ValidationError
 
-from coursekit.exercises import _markers as markers
+from coursekit.exercises import markers
 from coursekit.grading import _formats
 from coursekit.grading._folder import FORMAT, Assignment, digest
 

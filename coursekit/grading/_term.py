@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import fmean
 
-from coursekit._text import as_cell
 from coursekit.grading import _platforms, _roster
 from coursekit.grading._folder import Assignment, write_table
 from coursekit.grading._platforms.base import Person
 from coursekit.grading._report import as_csv, printable
 from coursekit.grading._results import Result, number, results
 from coursekit.grading._source import exercise_of
+from coursekit.interactive.text import as_cell
 
 
 @dataclass

@@ -2,12 +2,12 @@
 
 from collections import Counter
 
-from coursekit._text import as_cell
 from coursekit.grading._folder import Assignment
 from coursekit.grading._platforms.base import Column, points
 from coursekit.grading._results import Result, number
 from coursekit.grading._roster import Roster
 from coursekit.grading._wording import runs, words
+from coursekit.interactive.text import as_cell
 
 
 def column(roster: Roster, assignment: str, title: str) -> Column:

@@ -10,7 +10,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from coursekit.course import CHAPTERS
+from coursekit.content.files import CHAPTERS
 
 __all__ = ["add_commands"]
 

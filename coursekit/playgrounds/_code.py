@@ -8,7 +8,7 @@ import textwrap
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from coursekit import _running
+from coursekit.interactive import running
 from coursekit.playgrounds._scene import Draw
 
 
@@ -40,7 +40,7 @@ def compiled(code: str, name: str) -> Draw:
 @functools.lru_cache(maxsize=1)
 def _function(code: str, name: str) -> Callable[..., Any]:
     namespace: dict[str, Any] = {"__name__": "__main__"}
-    _running.run(code, namespace)
+    running.run(code, namespace)
     if name not in namespace:
         raise ValueError(f"the code must define a function named {name}")
     return namespace[name]

@@ -3,18 +3,17 @@
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from coursekit.interactive.controls import Control
 from coursekit.playgrounds._panel import equal_scales
+from coursekit.playgrounds._playground import Playground
 from coursekit.playgrounds._scene import Draw
 from coursekit.playgrounds._state import Rules, State, checked, limits_round
 from coursekit.playgrounds._svg import COLOURS
-
-if TYPE_CHECKING:
-    from coursekit.figures._controls import Control
 
 _DATA = ("X", "y", "names")
 
@@ -51,17 +50,6 @@ class Preset:
         self.names, self.axes, self.settings = list(names), list(axes), settings
 
 
-@dataclass(frozen=True)
-class Playground:
-    """An author's function, with all that either rendering needs."""
-
-    draw: Draw
-    caption: str
-    rules: Rules
-    presets: dict[str, State]
-    controls: dict[str, "Control"]
-
-
 def playground(
     caption: str,
     /,
@@ -71,7 +59,7 @@ def playground(
     most: int = 60,
     planes: int = 1,
     two_classes: bool = True,
-    **controls: "Control | Handle",
+    **controls: Control | Handle,
 ) -> Callable[[Draw], Playground]:
     """Show the decorated function as a playground, which opens on the first of its `presets`.
 

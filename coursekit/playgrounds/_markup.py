@@ -2,18 +2,11 @@
 
 import json
 from html import escape
-from importlib import resources
 
-from coursekit.figures._controls import Control, Slider, Toggle
+from coursekit.interactive.controls import Control, Slider, Toggle
 from coursekit.playgrounds import _svg as svg
-from coursekit.playgrounds._declare import Playground
+from coursekit.playgrounds._playground import Playground
 from coursekit.playgrounds._scene import Scene
-
-
-def static(*names: str) -> str:
-    """The text of the view's own files."""
-    folder = resources.files("coursekit.playgrounds") / "static"
-    return "\n".join((folder / name).read_text(encoding="utf-8") for name in names)
 
 
 def stage(playground: Playground, scene: Scene) -> str:

@@ -7,8 +7,8 @@ from typing import Any, TypedDict
 
 import numpy as np
 
-from coursekit import _running
-from coursekit._text import as_text
+from coursekit.interactive import running
+from coursekit.interactive.text import as_text
 from coursekit.playgrounds import _svg as svg
 from coursekit.playgrounds._panel import Panel
 from coursekit.playgrounds._paste import pasted
@@ -43,13 +43,13 @@ def scene(rules: Rules, draw: Draw, state: State) -> Scene:
     panels, failure = [Panel() for _ in rules.panels], ""
     for plane in panels[: rules.planes]:
         _set_axes(plane, state)
-    with _running.printing() as printed, warnings.catch_warnings(record=True) as caught:
+    with running.printing() as printed, warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         try:
             readout = _readout(_call(rules, draw, state, panels) or {})
             readout += _sentence(str(caught[0].message)) if caught else ""
         except (Exception, SystemExit) as error:
-            failure = _running.own_traceback(error)
+            failure = running.own_traceback(error)
             plain = isinstance(error, ValueError)
             readout = _sentence(
                 str(error) if plain else f"the code failed: {failure.splitlines()[-1]}"

@@ -4,20 +4,16 @@ import json
 import os
 from dataclasses import asdict
 from html import escape
-from importlib import resources
 from typing import Any, TypedDict
 
 import anywidget
 import traitlets
 from IPython.display import display
 
-from coursekit.figures._display import IN_BOOK
-from coursekit.figures._live import show_widget
-from coursekit.figures._style import stylesheet
+from coursekit import web
+from coursekit.interactive.host import IN_BOOK, PLAYGROUND, show_widget, stylesheet
 from coursekit.playgrounds import _code, _markup, _scene
-from coursekit.playgrounds._declare import Playground
-
-MIME = "application/vnd.coursekit.playground+json"
+from coursekit.playgrounds._playground import Playground
 
 
 class Still(TypedDict):
@@ -33,13 +29,8 @@ class Still(TypedDict):
 class LivePlayground(anywidget.AnyWidget):
     """The view, answered by the kernel. It sends one request at a time."""
 
-    _esm = "\n".join(
-        [
-            (resources.files("coursekit.figures") / "patch.js").read_text(encoding="utf-8"),
-            _markup.static("gestures.js", "view.js", "widget.js"),
-        ]
-    )
-    _css = stylesheet() + _markup.static("playground.css")
+    _esm = web.standalone("bundles/playgrounds.js")
+    _css = stylesheet("playgrounds/playground.css")
     html = traitlets.Unicode().tag(sync=True)
 
     def __init__(self, playground: Playground, first: _scene.Scene):
@@ -74,6 +65,6 @@ def show(playground: Playground) -> None:
             rules=json.dumps(asdict(rules)),
             code=code,
         )
-        display({MIME: still}, raw=True)
+        display({PLAYGROUND: still}, raw=True)
     else:
         show_widget(LivePlayground(playground, first))

@@ -29,8 +29,7 @@ import pandas as pd
 
 from coursekit.tables import _cells, _encoding, _labels, _suspects
 from coursekit.tables._texts import Marks, with_gaps
-from mlcore import _checks as check
-from mlcore._columns import without_rounding
+from mlcore import inputs as check
 from mlcore.datasets import Dataset
 
 __all__ = ["Table", "from_frame", "read_csv"]
@@ -113,7 +112,7 @@ def from_frame(
     labels = columns.pop(label, None)
     parts = [_encoding.encoded(c, marks, name in categories, like) for name, c in columns.items()]
     X, features = _encoding.joined(parts, like)
-    X = without_rounding(X, frame)
+    X = check.without_rounding(X, frame)
     notes |= {part.name: part.note for part in parts}
     if labels is None:
         return Table(X, np.full(len(X), ""), features, notes)

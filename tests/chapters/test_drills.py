@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from coursekit import course
-from coursekit.drills import Direction, Pick, _notebook, _text
+from coursekit.drills import Direction, Pick, _notebook, prose
 from tests.coursekit.drills.marker import marks
 
 FOLDER = course.ROOT / "chapters"
@@ -49,7 +49,7 @@ def by_pencil(chapter, name, drawn, r):
     solve = getattr(importlib.import_module(f"tests.chapters.pencil.{chapter}"), name)
     needed = list(inspect.signature(solve).parameters)[1:]
     shown = "".join([drill.question, *(asked.label for asked in drill.asked.values())])
-    assert set(needed) <= _text.gaps(shown)
+    assert set(needed) <= prose.gaps(shown)
     given = {key: np.asarray(drawn[key])[()] for key in needed}
     for key, value in given.items():
         if value.dtype.kind == "f" and f"[[{key}:/]]" not in shown:

@@ -7,10 +7,12 @@ from itertools import pairwise
 import nbformat
 import pytest
 
-from coursekit import course, notebooks
+from coursekit import course
+from coursekit.content import notebooks
+from coursekit.content.files import files_under
 
 FOLDER = course.ROOT / "chapters"
-NAMES = [name[9:-6] for name in course.files_under(FOLDER) if name.endswith(".ipynb")]
+NAMES = [name[9:-6] for name in files_under(FOLDER) if name.endswith(".ipynb")]
 PAGES = [name for name in NAMES if "/" not in name]
 
 

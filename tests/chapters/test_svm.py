@@ -12,8 +12,9 @@ from numpy.testing import assert_allclose
 from scipy import optimize
 from sklearn.svm import SVR
 
-from coursekit import course, notebooks
-from coursekit.figures._explorer import Explorer
+from coursekit import course
+from coursekit.content import notebooks
+from coursekit.figures.explorer import Explorer
 from mlcore import datasets, kernels, logistic, multiclass, svm, svm_solvers
 from mlcore.gradcheck import numerical_jacobian
 

@@ -59,7 +59,7 @@ def test_gives_its_algorithms_as_steps_and_says_what_to_read(name):
 @each_chapter
 def test_uses_the_fields_terms(name):
     """An image may introduce a term once."""
-    text = re.sub(r"\$\$.*?\$\$|\$.*?\$|`.*?`", "", prose(name), flags=re.S)
+    text = re.sub(r"<!--.*?-->|\$\$.*?\$\$|\$.*?\$|`.*?`", "", prose(name), flags=re.S)
     images = "shadow", "floor", "ceiling", "fine", "price", "lid", "dial", "staircase", "gap term"
     counts = {image: len(re.findall(rf"\b{image}s?\b", text, re.I)) for image in images}
     assert {image: count for image, count in counts.items() if count > 1} == {}

@@ -5,9 +5,10 @@ from importlib import import_module
 import nbformat
 import pytest
 
-from coursekit import _reference, course
+from coursekit import course
 from coursekit.cli import main
-from coursekit.exercises._master import parse
+from coursekit.content import reference
+from coursekit.exercises.masters import parse
 from mlcore import lda
 
 
@@ -55,7 +56,7 @@ def test_a_copy_has_blank_exercises_that_link_to_the_chapter_and_the_solutions(c
 
 def test_a_copy_has_the_reference(copied):
     text = (copied / "appendix" / "reference.md").read_text(encoding="utf-8")
-    for name in _reference.modules():
+    for name in reference.modules():
         section = text.partition(f"\n## {name.removeprefix('mlcore.')}\n")[2].partition("\n## ")[0]
         assert set(import_module(name).__all__) <= set(re.findall(r"^\w+", section, re.M)), name
     assert f"\nLDA.predict(X)\n    {lda.LDA.predict.__doc__.splitlines()[0]}" in text

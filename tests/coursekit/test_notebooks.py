@@ -7,8 +7,9 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
-from coursekit import course, notebooks
+from coursekit import course
 from coursekit.cli import main
+from coursekit.content import notebooks
 
 pytestmark = pytest.mark.slow
 

@@ -6,8 +6,8 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from coursekit import plot, report
-from coursekit.figures import Choice, _style
-from coursekit.figures._explorer import Explorer
+from coursekit.figures import Choice, style
+from coursekit.figures.explorer import Explorer
 from mlcore import datasets, lda, metrics
 
 
@@ -33,7 +33,7 @@ def test_a_report_overwrites_nothing_and_keeps_names_as_text(tmp_path):
     assert [(p.size, p.getpixel((0, 0))) for p in pictures] == [((900, 300), (255,) * 4)] * 3
 
 
-@pytest.mark.skipif(not _style.FALLBACK, reason="no font for Chinese is installed")
+@pytest.mark.skipif(not style.FALLBACK, reason="no font for Chinese is installed")
 @pytest.mark.filterwarnings("error:Glyph")
 def test_chinese_names_are_letters_and_not_boxes(ax):
     assert figure("密度", "纹理").pictures([0]) != figure("密度", "纹理").pictures([1])

@@ -4,7 +4,8 @@ import nbformat
 import pytest
 from nbformat import v4
 
-from coursekit import _sheets, course
+from coursekit import course
+from coursekit.content import sheets
 from tools import renumber
 
 
@@ -20,7 +21,7 @@ def test_a_sheet_has_the_boxed_results_and_the_mistakes_each_linked_to_its_secti
         "### Two\n\n> **Lemma (minor).** $x$\n\n> **Result (main).** If so,\n> $$\\boxed{y}$$",
     )
     sheet = tmp_path / "sheets/lda.md"
-    text = _sheets.filled("<!-- formula sheet -->", sheet)
+    text = sheets.filled("<!-- formula sheet -->", sheet)
     assert text.split("\n\n")[1:-1] == [
         "## Results",
         "> **[Result (main).](../lda.ipynb#Two)** If so,\n> $$\\boxed{y}$$",
@@ -28,7 +29,7 @@ def test_a_sheet_has_the_boxed_results_and_the_mistakes_each_linked_to_its_secti
         "> **[Mistake.](../lda.ipynb#One-way)** "
         "See [that](../svm.ipynb#A) and [this](../lda.ipynb#Two).",
     ]
-    assert _sheets.filled(text, sheet) == text
+    assert sheets.filled(text, sheet) == text
 
 
 def test_renumbering_follows_each_reference_and_leaves_other_numbers(tmp_path):

@@ -1,14 +1,14 @@
 """Answers drills and questions in a page, with the answers that Python has for them."""
 
 from coursekit import course
-from coursekit.book import _practice
+from coursekit.drills.items import items
 
 
 def variants(name):
     """`name` is as a browser stores it: CHAPTER:drill-NAME or CHAPTER:question-NAME."""
     chapter, _, cell = name.partition(":")
     folder = "chapters/practice" if cell.startswith("drill-") else "chapters"
-    return _practice.items(course.ROOT / folder / f"{chapter}.ipynb")[name]["variants"]
+    return items(course.ROOT / folder / f"{chapter}.ipynb")[name]["variants"]
 
 
 def fill(box, variant, right=True):

@@ -82,7 +82,7 @@ def test_a_figure_says_when_its_frames_are_lost_and_tries_again(chromium, url):
     with browser.visit(chromium, f"{url}/chapters/svm.html", browser.PHONE) as (page, _):
         page.route("**/frames/**", lambda route: route.abort())
         last = page.locator("figure.explorer:has([type=range])").last
-        last.evaluate("f => reveal(f)")
+        last.evaluate("f => inspect.reveal(f)")
         expect(last.get_by_role("alert")).to_contain_text("could not be loaded")
         assert last.get_by_role("alert").evaluate("inspect.uncovered")
         page.unroute("**/frames/**")
@@ -97,7 +97,7 @@ def test_on_a_slow_network_a_figure_says_that_it_is_loading_and_play_waits(chrom
         page.route("**/frames/**", lambda route: held.append(route))
         figure = page.locator("figure.explorer:has(button)").last
         slider = figure.locator(".explorer-control:has(button) input")
-        figure.evaluate("f => reveal(f)")
+        figure.evaluate("f => inspect.reveal(f)")
         by_keyboard(slider, "range")
         expect(figure.get_by_role("status").and_(page.locator("p"))).to_contain_text("Loading")
         expect(figure.locator(".explorer-panels")).to_have_css("opacity", "0.25")

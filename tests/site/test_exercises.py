@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from coursekit import course
-from coursekit.exercises import _markers, _master, copies
+from coursekit.exercises import copies, markers, masters
 from tools import browser
 from tools.playing import check, press, write
 
@@ -21,7 +21,7 @@ def master(chapter):
 
 
 def checked(chapter):
-    return {e.id: e for e in _master.parse(master(chapter)).exercises if e.check}
+    return {e.id: e for e in masters.parse(master(chapter)).exercises if e.check}
 
 
 def box(page, name):
@@ -42,10 +42,10 @@ def test_solutions_pass_and_blanks_and_wrong_answers_do_not(chromium, url, chapt
         loaded = page.evaluate("performance.getEntriesByType('resource').map(e => e.name)")
         assert [name for name in loaded if "/runtime/" in name] == []
         for name, exercise in exercises.items():
-            blank = _markers.replace(exercise.answer, _markers.SOLUTION, "...")
+            blank = markers.replace(exercise.answer, markers.SOLUTION, "...")
             for wrong in (blank, *exercise.wrong_answers):
                 assert check(box(page, name), wrong).startswith("Not yet"), (name, wrong)
-            assert check(box(page, name), _markers.unmarked(exercise.answer)) == PASSED, name
+            assert check(box(page, name), markers.unmarked(exercise.answer)) == PASSED, name
         total = len(exercises)
         expect(page.locator(".exercise-progress")).to_contain_text(f"{total} of {total} passed")
         assert problems == []
@@ -53,7 +53,7 @@ def test_solutions_pass_and_blanks_and_wrong_answers_do_not(chromium, url, chapt
 
 def test_the_hidden_tests_run_too(page, built):
     checks = json.loads((built / "_static/exercises/lda.json").read_text("utf-8"))
-    hidden = _markers.replace(checked("lda")["shadow"].check, _markers.HIDDEN)
+    hidden = markers.replace(checked("lda")["shadow"].check, markers.HIDDEN)
     assert len(checks["shadow"]["checks"]) > len(hidden)
     spy = "\nreal = shadow\ndef shadow(X, W):\n    print('called')\n    return real(X, W)"
     check(box(page, "shadow"), checked("lda")["shadow"].answer + spy)
@@ -89,7 +89,7 @@ def test_a_crash_of_python_itself_is_survived(chromium, url):
 
 
 def test_answers_and_passes_survive_a_reload_and_download_as_the_notebook(page):
-    solution, begun = _markers.unmarked(checked("lda")["shadow"].answer), "# 还没完 </textarea>"
+    solution, begun = markers.unmarked(checked("lda")["shadow"].answer), "# 还没完 </textarea>"
     assert check(box(page, "shadow"), solution) == PASSED
     write(box(page, "merge"), begun)
     page.locator("[data-written=cauchy--written]").fill("By $|a·b| ≤ |a||b|$.")

@@ -5,8 +5,8 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
+from coursekit.content.notebooks import METADATA
 from coursekit.course import ROOT
-from coursekit.notebooks import METADATA
 from tools import lab, playing, site
 
 pytestmark = pytest.mark.slow

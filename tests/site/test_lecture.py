@@ -77,7 +77,7 @@ def test_every_screen_fits_a_projector(chromium, url, chapter):
 
 def test_it_opens_steps_and_leaves_at_the_readers_place(lda):
     heading, count = lda.locator("#fisher-s-criterion > h2"), lda.locator(".lecture-count")
-    heading.evaluate("heading => reveal(heading)")
+    heading.evaluate("heading => inspect.reveal(heading)")
     button = lda.get_by_role("button", name="Lecture").bounding_box()
     lda.mouse.click(button["x"] + 5, button["y"] + 5)  # a locator's click would scroll the page
     assert at(lda) == screen("fisher-s-criterion")

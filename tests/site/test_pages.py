@@ -101,7 +101,7 @@ def test_the_headers_buttons_show_their_focus(chromium, url):
 @pytest.mark.parametrize("width", [browser.PHONE, browser.DESKTOP])
 def test_the_notation_keeps_its_header_in_view(chromium, url, width):
     with browser.visit(chromium, f"{url}/chapters/appendix/notation.html", width) as (page, _):
-        page.locator("article tr").nth(70).evaluate("row => reveal(row, 'center')")
+        page.locator("article tr").nth(70).evaluate("row => inspect.reveal(row, 'center')")
         header = page.locator("article th").first
         assert header.evaluate("inspect.uncovered")
 

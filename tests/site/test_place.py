@@ -50,7 +50,7 @@ def test_reload_and_back_keep_the_place_on_a_slow_network(chromium, url, width):
     with browser.visit(chromium, address, width) as (page, problems):
         page.mouse.wheel(0, 1)
         paragraph = page.locator(".second-reading > p").last
-        paragraph.evaluate("p => reveal(p, 'center')")
+        paragraph.evaluate("p => inspect.reveal(p, 'center')")
         before = top(paragraph)
         browser.throttle(page)
         page.reload()
@@ -69,7 +69,7 @@ def test_the_front_page_offers_to_continue(chromium, url):
         expect(page.locator(".continue")).to_be_hidden()
         page.goto(f"{url}/chapters/svm.html")
         paragraph = page.locator("#the-rbf-kernel > p").nth(1)
-        paragraph.evaluate("p => reveal(p)")
+        paragraph.evaluate("p => inspect.reveal(p)")
         before = top(paragraph)
         page.goto(front)
         page.get_by_role("link", name="Continue with Support vector machines").click()
@@ -93,7 +93,7 @@ def test_a_figures_link_restores_every_setting(chromium, url):
     with browser.visit(chromium, f"{url}/chapters/svm.html") as (page, _):
         figure = page.locator("figure.explorer:has(select):has([type=range])").last
         name = figure.get_attribute("id")
-        figure.evaluate("f => reveal(f)")
+        figure.evaluate("f => inspect.reveal(f)")
         expect(figure).to_have_attribute("data-ready", "")
         start = figure.evaluate("f => inspect.setting(f)")
         setting = [int(not position) for position in start]

@@ -18,7 +18,7 @@ def line(ax, k):
 '''
 BUTTON = """\
 from ipywidgets import Button
-from coursekit.figures._live import show_widget
+from coursekit.interactive.host import show_widget
 show_widget(Button(description="Any widget"))
 """
 

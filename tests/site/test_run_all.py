@@ -4,9 +4,8 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from coursekit.exercises import _markers as markers
-from coursekit.exercises import copies
-from coursekit.exercises._master import parse
+from coursekit.exercises import copies, markers
+from coursekit.exercises.masters import parse
 from tests.coursekit.exercises.example import example_master
 from tools import lab
 

@@ -13,8 +13,9 @@ from jupyter_cache import get_cache
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from playwright.sync_api import expect
 
-from coursekit import course, notebooks
+from coursekit import course
 from coursekit.book import _execute
+from coursekit.content import notebooks
 from tools import browser, playing, site
 
 pytestmark = pytest.mark.slow

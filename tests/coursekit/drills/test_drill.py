@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from coursekit.drills import _live, _notebook, _questions, _text
+from coursekit.drills import _live, _notebook, _questions, prose
 
 VALUES = dict(x=-2 / 3, n=12345, tiny=1.5e-7, v=np.array([1, -2, 3]), S=np.eye(2), k=1)
 
@@ -19,7 +19,7 @@ VALUES = dict(x=-2 / 3, n=12345, tiny=1.5e-7, v=np.array([1, -2, 3]), S=np.eye(2
     ],
 )
 def test_gaps_are_filled(template, text):
-    assert _text.filled(template, VALUES) == text
+    assert prose.filled(template, VALUES) == text
 
 
 def test_variants_differ_repeat_with_their_seed_and_tell_a_slip_from_the_answer(practice):

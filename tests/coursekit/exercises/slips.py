@@ -6,7 +6,7 @@ import math
 import sys
 from dataclasses import dataclass
 
-from coursekit.exercises import _markers as markers
+from coursekit.exercises import markers
 
 MOST_BYTES = 10_000_000
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from coursekit.exercises import check, seeded
-from mlcore import datasets
+from mlcore import datasets, svm_solvers
 
 WIDE = np.arange(15.0).reshape(3, 5) ** 2
 SQUARE = np.array([[1.0, 2.0], [3.0, 5.0]])
@@ -105,3 +105,14 @@ def test_a_seed_gives_the_same_numbers_in_every_release():
 def test_students_need_no_grading_tool():
     code = "import sys, coursekit.exercises; print({'nbgrader', 'nbformat'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+@pytest.mark.parametrize("allowed", ["mlcore.svm_solvers", "mlcore.svm_solvers.smo_step"])
+def test_a_function_is_allowed_by_its_public_name_wherever_it_is_defined(allowed):
+    def step():
+        return svm_solvers.smo_step(np.eye(2), np.array([-1.0, 1.0]), np.zeros(2), 1.0)[0]
+
+    assert svm_solvers.smo_step.__module__ != "mlcore.svm_solvers"
+    assert check.own(step, allow=[allowed])().tolist() == [1, 1]
+    with pytest.raises(check.CheckFailed, match="smo_step: write this step yourself"):
+        check.own(step, allow=["mlcore.svm_solvers.smo"])()

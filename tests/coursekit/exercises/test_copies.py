@@ -4,8 +4,7 @@ import re
 import pytest
 from nbformat import v4
 
-from coursekit.exercises import _markers as markers
-from coursekit.exercises import copies
+from coursekit.exercises import copies, markers
 
 
 def edited(notebook, *changes):

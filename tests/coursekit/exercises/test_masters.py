@@ -13,10 +13,9 @@ import nbformat
 import pytest
 
 from coursekit.course import ROOT
-from coursekit.exercises import _markers as markers
-from coursekit.exercises import copies
-from coursekit.exercises._master import SEED_LINE, parse
+from coursekit.exercises import copies, markers
 from coursekit.exercises.check import CheckFailed
+from coursekit.exercises.masters import SEED_LINE, parse
 
 matplotlib.use("Agg")
 

@@ -6,11 +6,10 @@ import pytest
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
-from coursekit.exercises import _markers as markers
-from coursekit.exercises import copies
-from coursekit.exercises._master import parse
-from coursekit.exercises._names import Names
-from coursekit.runtime._worker import respond
+from coursekit.exercises import copies, markers
+from coursekit.exercises.masters import parse
+from coursekit.exercises.namespaces import Names
+from coursekit.runtime.worker import respond
 
 GIVEN = """\
 import numpy as np

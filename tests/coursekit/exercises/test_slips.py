@@ -6,8 +6,8 @@ import nbformat
 import numpy as np
 import pytest
 
-from coursekit.exercises import _markers as markers
-from coursekit.exercises._master import parse
+from coursekit.exercises import markers
+from coursekit.exercises.masters import parse
 from tests.coursekit.exercises.example import example_master
 from tests.coursekit.exercises.slips import Meter, Runaway, slips
 from tests.coursekit.exercises.test_masters import FOLDER, NAMES, checked, given

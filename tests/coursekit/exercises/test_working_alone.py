@@ -5,9 +5,8 @@ import sys
 
 import pytest
 
-from coursekit.exercises import _markers as markers
-from coursekit.exercises import check, copies
-from coursekit.exercises._master import parse
+from coursekit.exercises import check, copies, markers
+from coursekit.exercises.masters import parse
 
 
 @pytest.fixture

@@ -9,9 +9,9 @@ import pytest
 
 from coursekit import plot
 from coursekit.figures import Choice, Slider, Toggle, _display, _frames, explore, show_source
-from coursekit.figures._controls import as_text
-from coursekit.figures._explorer import Explorer
 from coursekit.figures._live import LiveFigure
+from coursekit.figures.explorer import Explorer
+from coursekit.interactive.controls import as_text
 from mlcore import datasets
 
 

@@ -12,7 +12,7 @@ from nbformat import v4
 from nbgrader.api import Gradebook
 
 from coursekit.cli import main
-from coursekit.exercises import _markers as markers
+from coursekit.exercises import markers
 from coursekit.grading import _assign, _formats
 from tests.coursekit.exercises.example import example_master
 

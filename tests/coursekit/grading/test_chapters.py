@@ -6,8 +6,8 @@ import nbformat
 import pytest
 
 from coursekit.course import CHAPTERS, ROOT
-from coursekit.exercises import _markers as markers
-from coursekit.exercises._master import parse
+from coursekit.exercises import markers
+from coursekit.exercises.masters import parse
 from tests.coursekit.grading.classroom import Course, stripped
 
 pytestmark = pytest.mark.slow

@@ -12,7 +12,7 @@ from nbformat import v4
 
 from coursekit.cli import main
 from coursekit.course import CHAPTERS, ROOT
-from coursekit.exercises import _master, copies
+from coursekit.exercises import copies, masters
 from coursekit.grading import _assign, _compose, _formats, _reading, _source
 from tests.coursekit.exercises.example import example_master
 from tests.coursekit.grading.classroom import Course, cell, insert, snapshot, stripped
@@ -26,7 +26,7 @@ def text(notebook):
 
 
 def exercise_cells(name):
-    return next(g for g in _master.groups(example_master()) if f"`{name}` ·" in g[0].source)
+    return next(g for g in masters.groups(example_master()) if f"`{name}` ·" in g[0].source)
 
 
 def released(home):

@@ -168,7 +168,7 @@ def test_the_program_gives_the_same_scene_with_numpy_and_contourpy_alone():
     request = {"rules": json.dumps(asdict(own.rules)), "code": code, "state": own.presets["Two"]}
     script = (
         "import sys; sys.modules.update(dict.fromkeys(['scipy', 'matplotlib', 'IPython']))\n"
-        "from coursekit.runtime._worker import respond; print(respond(input()))"
+        "from coursekit.runtime.worker import respond; print(respond(input()))"
     )
     run = subprocess.run(
         [sys.executable, "-c", script], input=json.dumps(request), capture_output=True, text=True

@@ -7,7 +7,7 @@ import pytest
 
 from coursekit.cli import main
 from coursekit.course import ROOT
-from coursekit.runtime._worker import respond
+from coursekit.runtime.worker import respond
 
 GIVEN = "import numpy as np\nfrom coursekit.exercises import check\nprint('shown already')"
 CHECKS = (

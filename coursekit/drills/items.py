@@ -1,0 +1,41 @@
+"""A notebook's drills or its questions, as a page sets them."""
+
+import functools
+from pathlib import Path
+from typing import TypedDict
+
+from coursekit.drills import _markup, _notebook, _questions, prose
+from coursekit.drills._markup import Variant
+
+
+class Item(TypedDict):
+    """`title` and `box` are HTML. The chapter teaches it under the heading `section`."""
+
+    kind: str
+    title: str
+    section: str
+    box: str
+    variants: list[Variant]
+
+
+def items(path: Path) -> dict[str, Item]:
+    """Each under the name that a reader's browser stores: CHAPTER:CELL ID."""
+    return _items(path, path.read_bytes())
+
+
+@functools.cache
+def _items(path: Path, _content: bytes) -> dict[str, Item]:
+    found = {}
+
+    def add(kind: str, name: str, title: str, section: str, variants: list[Variant]) -> None:
+        title, box = prose.html(title, inline=True), _markup.box(kind, name, variants[0])
+        item = Item(kind=kind, title=title, section=section, box=box, variants=variants)
+        found[f"{path.stem}:{kind}-{name}"] = item
+
+    for question in _questions.load(path):
+        title = question.section.removeprefix("Second reading: ")
+        add("question", question.name, title, question.section, [question.variant()])
+    for drill in _notebook.load(path) if path.parent.name == "practice" else ():
+        variants = [drill.variant(drawn) for drawn in drill.stored()]
+        add("drill", drill.name, drill.title, drill.section, variants)
+    return found

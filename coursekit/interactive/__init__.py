@@ -1,0 +1,1 @@
+"""What figures, playgrounds and drills share: controls, the palette and the widgets' host."""

@@ -1,0 +1,147 @@
+// The reader's place: where a link arrives, what Reload, Back and a turn of the phone return to, and where to continue.
+
+/** @import {Place} from "./places.js" */
+import { make, one, within } from "../shared/dom.js";
+import { target } from "../shared/links.js";
+import { thisPage } from "../shared/site.js";
+import { markWords } from "../shared/words.js";
+import { follow } from "../store/store.js";
+import { enter, remember, reopenFolds } from "./history.js";
+import { goTo, here, keep, kept, linkTo } from "./places.js";
+import { reveal, unhide } from "./reveal.js";
+
+const GLANCE = 2; // screens that a reader may scroll through without giving up the place that is kept for them
+
+/** @type {Place | undefined} As last measured, in a window of this `width`. */
+let current;
+let width = 0;
+let paused = false;
+/** Goes to where the reader is to be. It is called again as the page fills in, until they set off. */
+let arrive = () => {};
+let settled = false;
+/** Where they arrived, and how far from there they must read before that is their place in the page. */
+let [arrival, glance] = [0, 0];
+
+export function start() {
+  history.scrollRestoration = "manual";
+  const query = new URLSearchParams(location.search);
+  const scope = target()?.closest("section, dl") ?? one(document, "article");
+  markWords(scope, query.getAll("mark").filter(Boolean));
+  route(query.has("continue") ? keptHere() : undefined, scope.querySelector("mark"));
+  if (query.has("continue")) history.replaceState(history.state, "", location.pathname + location.hash);
+
+  for (const type of ["wheel", "touchstart", "keydown", "pointerdown"])
+    addEventListener(type, setOff, { passive: true });
+  addEventListener("load", () => document.fonts.ready.then(arriveAgain)); // they rewrap the text
+  addEventListener("popstate", () => {
+    if (current && !paused) remember(current);
+    route();
+  });
+  addEventListener("click", leaveByLink, true);
+  let timer = 0;
+  addEventListener("scroll", () => {
+    measure();
+    clearTimeout(timer);
+    timer = setTimeout(save, 400);
+  });
+  addEventListener("resize", measure);
+  addEventListener("pagehide", save);
+  document.addEventListener("visibilitychange", () => document.hidden && save());
+  const offers = document.querySelector(".continue");
+  if (offers) follow(() => offerToContinue(offers));
+}
+
+/** A script has filled in the page, which may have moved the place from under the reader. */
+export function arriveAgain() {
+  if (settled || paused) return;
+  arrive();
+  [current, width, arrival] = [here(), document.documentElement.clientWidth, scrollY];
+}
+
+/**
+ * While something else has the window, as a lecture does, its scrolling is no place.
+ * @param {boolean} on
+ */
+export function pausePlace(on) {
+  if (on) save();
+  [paused, settled, width] = [on, true, document.documentElement.clientWidth];
+}
+
+const keptHere = () => kept().find(({ page }) => page === thisPage);
+
+function setOff() {
+  settled = true;
+}
+
+/**
+ * Go to where the reader left this entry of the history, or else to where its address leads.
+ * @param {Place} [resumed]
+ * @param {Element | null} [mark] The first word of a search.
+ */
+function route(resumed, mark) {
+  const visit = enter();
+  if (visit) reopenFolds(visit);
+  const [place, element] = [visit?.place ?? resumed, target()];
+  const first = !current;
+  arrive = () => {
+    if (place) return goTo(place);
+    if (element) reveal(element);
+    else if (!first && !location.hash) reveal(one(document, "article h1"), "end");
+    if (!mark) return;
+    unhide(mark);
+    if (mark.closest("details:not([open])") || mark.getBoundingClientRect().bottom > innerHeight)
+      reveal(mark, "center");
+  };
+  const reading = resumed || (visit && visit.place.section === keptHere()?.section);
+  glance = !reading && (mark || keptHere()) ? GLANCE * innerHeight : 0;
+  if (!first && element?.matches(".lesson")) glance = -1; // they chose to read on
+  settled = false;
+  arriveAgain();
+  if (!first) requestAnimationFrame(arriveAgain); // after the browser's own jump to the address
+}
+
+/** @param {Event} event */
+function leaveByLink(event) {
+  const link = within(event, "a[href]");
+  if (!(link instanceof HTMLAnchorElement)) return;
+  save();
+  if (!link.hash || link.href !== location.href) return;
+  setTimeout(() => {
+    const element = target(); // a link to the very same address adds no entry, but must still arrive
+    if (element && !event.defaultPrevented) reveal(element);
+  });
+}
+
+/** A new width rewraps the text, so then the page is put back to the place that was measured before. */
+function measure() {
+  const now = document.documentElement.clientWidth;
+  if (paused || matchMedia("print").matches) return;
+  if (now !== width && current) {
+    const place = current;
+    goTo(place);
+    [arrive, settled, width, arrival] = [() => goTo(place), false, now, scrollY];
+    requestAnimationFrame(arriveAgain);
+  } else if (Math.abs(scrollY - arrival) > 1 || settled) {
+    [current, settled] = [here(), true];
+  }
+}
+
+function save() {
+  measure();
+  if (!current || paused) return;
+  remember(current);
+  if (Math.abs(scrollY - arrival) > glance) glance = -1;
+  const opening = current.section === document.querySelector("article > section:has(> .lesson)")?.id;
+  if (glance < 0 && !opening && /^chapters\/(?!index\.|appendix\/)/.test(thisPage)) keep(current);
+}
+
+/**
+ * The front page offers each chapter's place and the latest of all, and a chapter its own.
+ * @param {Element} offers
+ */
+function offerToContinue(offers) {
+  const inChapter = Boolean(offers.closest(".lessons"));
+  const places = kept().filter(({ page }, i) => (inChapter ? page === thisPage : !i || !/\/.*\//.test(page)));
+  const words = (/** @type {Place} */ { title }) => `Continue with ${inChapter ? title.replace(/^.*?: /, "") : title}`;
+  offers.replaceChildren(...places.map((place) => make("a", { href: linkTo(place) }, words(place))));
+}
