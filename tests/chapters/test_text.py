@@ -18,6 +18,7 @@ def prose(name):
 
 
 def unfolded_words(text):
+    text = re.sub(r"<!--.*?-->", "", text, flags=re.S)
     text = re.sub(r"^(#+) Second reading: .*?(?=^(?!\1#)#+ |\Z)", "", text, flags=re.S | re.M)
     text = re.sub(r"</summary>.*?</details>", "", text, flags=re.S)
     text = re.sub(r"\$\$.*?\$\$|\$.*?\$", "formula", text, flags=re.S)
