@@ -1,112 +1,126 @@
-// The page's Python: one download, kept in the browser's cache, and one worker that can be ended.
+// The page's Python: one download, and one worker that can be ended.
 
-const python = (() => {
-  const here = document.currentScript.src;
-  const { runtime, editor, worker: workerName } = JSON.parse(document.currentScript.dataset.settings);
-  const folder = new URL("../runtime/", here);
-  const entries = Object.entries(runtime ?? {});
-  const total = (what) => entries.reduce((sum, [, file]) => sum + file[what], 0);
-  const SECONDS = 8;
-  const listeners = new Set();
-  let [files, session, queue] = [null, null, Promise.resolve()];
+import { messageOf } from "../shared/dom.js";
+import { download } from "./download.js";
+import { settings } from "./settings.js";
 
-  const missing = !runtime
-    ? "This copy of the book was built without Python. To add it, run: make serve"
-    : location.protocol === "file:"
-      ? "A page opened from a file cannot run Python. To serve the book, run: make serve"
-      : null;
+/** @typedef {(sentence: string, share?: number) => void} Listener */
+/** @typedef {{files: Record<string, Blob>} | {request: string}} Message What `worker.js` answers. */
 
-  async function download() {
-    // A private window may have no cache, and a full disk no room. The download works without.
-    const cache = await window.caches?.open(`coursekit ${folder.pathname}`).catch(() => null);
-    const address = ([name, { version }]) => new URL(`${name}?v=${version}`, folder).href;
-    const received = {};
-    const get = async ([name, file]) => {
-      const url = address([name, file]);
-      const kept = await cache?.match(url);
-      if (kept) return ((received[name] = file.size), [name, await kept.blob()]);
-      const response = await fetch(url, { cache: cache ? "no-store" : "default" });
-      const chunks = [];
-      for (const reader = response.body.getReader(); ; ) {
-        const { done, value } = await reader.read();
-        if (done) break;
-        chunks.push(value);
-        received[name] = (received[name] ?? 0) + value.length;
-        const share = Object.values(received).reduce((a, b) => a + b) / total("size");
-        listeners.forEach((tell) => tell(`Downloading Python, ${size}: ${Math.floor(100 * share)}%`, share));
-      }
-      const blob = new Blob(chunks);
-      if (!response.ok || blob.size !== file.size) throw new Error(`${name} did not arrive whole`);
-      await cache?.put(url, new Response(blob)).catch(() => null);
-      return [name, blob];
-    };
-    const found = Object.fromEntries(await Promise.all(entries.map(get)));
-    const wanted = entries.map(address);
-    for (const old of (await cache?.keys()) ?? []) if (!wanted.includes(old.url)) cache.delete(old);
-    return found;
-  }
+const SECONDS = { start: 120, request: 8 };
 
-  // Send one message, and wait for the reply. A worker that fails or overruns is ended.
-  function send(current, message, seconds) {
-    return new Promise((resolve, reject) => {
-      const timer = setTimeout(() => current.end(`it ran for ${seconds} s; is there an endless loop?`), seconds * 1000);
-      current.end = (reason) => {
-        clearTimeout(timer);
-        current.worker.terminate();
-        if (session === current) session = null;
-        reject(new Error(reason));
-      };
-      current.worker.onerror = () => current.end("its worker could not be loaded");
-      current.worker.onmessage = ({ data }) => {
-        if (data.crash) return current.end(`Python crashed (${data.crash})`);
-        clearTimeout(timer);
-        current.end = null;
-        resolve(JSON.parse(data.answer));
-      };
-      current.worker.postMessage(message);
-    });
-  }
+/** @type {Set<Listener>} */
+const listeners = new Set();
+/** @type {Record<string, Blob> | undefined} */
+let files;
+/** @type {Promise<Worker> | undefined} */
+let started;
+/** @type {Promise<unknown>} */
+let queue = Promise.resolve();
 
-  async function boot(current) {
-    try {
-      files ??= await download();
-      listeners.forEach((tell) => tell("Starting Python…"));
-      current.worker = new Worker(new URL(workerName, here), { type: "module" });
-      await send(current, { files }, 120);
-      return current;
-    } catch (error) {
-      if (session === current) session = null;
-      throw new Error(`Python could not be loaded (${error.message}). Check your connection and try again, or reload.`);
+export const python = {
+  /** Why this page cannot run Python, if it cannot. */
+  get missing() {
+    if (!settings.runtime) return "This copy of the book was built without Python. To add it, run: make serve";
+    if (location.protocol === "file:") {
+      return "A page opened from a file cannot run Python. To serve the book, run: make serve";
     }
-  }
+    return globalThis.WebAssembly ? null : "Python needs WebAssembly, which is turned off in this browser.";
+  },
 
-  // Resolves once Python runs. Meanwhile `tell` hears a sentence, and the share that has arrived.
-  async function ready(tell = () => {}) {
-    if (missing) throw new Error(missing);
+  /** Of the download, as in "10 MB". */
+  get size() {
+    return `${Math.round(total("gzipped") / 1e6)} MB`;
+  },
+
+  /**
+   * Resolves once Python runs.
+   * @param {Listener} [tell] Meanwhile hears a sentence, and the share that has arrived.
+   */
+  async ready(tell = () => {}) {
     listeners.add(tell);
-    if (!session) (session = {}).started = boot(session);
-    return session.started.finally(() => listeners.delete(tell));
-  }
+    await running().finally(() => listeners.delete(tell));
+  },
 
-  const size = `${Math.round(total("gzipped") / 1e6)} MB`;
-  return {
-    missing,
-    size,
-    editor: editor && new URL(editor, here),
-    ready,
-    // Requests take turns. `begun` is given a function that stops this one.
-    ask(request, begun = () => {}) {
-      const answer = queue.then(async () => {
-        const current = await ready();
-        const reply = send(current, { request: JSON.stringify(request) }, SECONDS);
-        begun(() => current.end?.("you pressed Stop"));
-        return reply.catch((error) => {
-          ready().catch(() => null); // a new worker starts while the reader mends the code
-          throw new Error(`Stopped: ${error.message}`);
-        });
-      });
-      queue = answer.catch(() => null);
-      return answer;
-    },
-  };
-})();
+  /**
+   * Requests take turns. `runtime/worker.py` answers them.
+   * @param {object} request
+   * @param {(stop: () => void) => void} [begun] Is given a function that stops this one.
+   * @returns {Promise<any>}
+   */
+  ask(request, begun = () => {}) {
+    const answer = queue.then(async () => {
+      const { reply, end } = send(await running(), { request: JSON.stringify(request) });
+      const overrun = () => end(`it ran for ${SECONDS.request} s; is there an endless loop?`);
+      const timer = setTimeout(overrun, 1000 * SECONDS.request);
+      begun(() => end("you pressed Stop"));
+      try {
+        return await reply;
+      } catch (error) {
+        started = undefined;
+        running().catch(() => null); // a new worker starts while the reader mends the code
+        throw new Error(`Stopped: ${messageOf(error)}`);
+      } finally {
+        clearTimeout(timer);
+      }
+    });
+    queue = answer.catch(() => null);
+    return answer;
+  },
+};
+
+/** @param {"size" | "gzipped"} what */
+const total = (what) => Object.values(settings.runtime ?? {}).reduce((sum, file) => sum + file[what], 0);
+
+/** @type {Listener} */
+function tellAll(sentence, share) {
+  for (const tell of listeners) tell(sentence, share);
+}
+
+async function running() {
+  if (python.missing) throw new Error(python.missing);
+  started ??= boot().catch((error) => {
+    started = undefined;
+    throw new Error(`Python could not be loaded: ${messageOf(error)}`);
+  });
+  return started;
+}
+
+async function boot() {
+  files ??= await download(settings.runtime ?? {}, (bytes) => {
+    const share = Math.min(1, bytes / total("size"));
+    tellAll(`Downloading Python, ${python.size}: ${Math.floor(100 * share)}%`, share);
+  });
+  tellAll("Starting Python…");
+  const worker = new Worker(settings.worker, { type: "module" });
+  const advice = "Close other tabs and try again, or use a newer browser.";
+  const { reply, end } = send(worker, { files }, (cause) => `this browser could not start it (${cause}). ${advice}`);
+  worker.onerror = () => end("its worker's script did not load. Reload the page.");
+  const timer = setTimeout(() => end(`it did not start in ${SECONDS.start} s. ${advice}`), 1000 * SECONDS.start);
+  await reply.finally(() => clearTimeout(timer));
+  return worker;
+}
+
+/**
+ * Send one message. Until the reply, `end` ends the worker and rejects the reply with its reason.
+ * @param {Worker} worker
+ * @param {Message} message
+ * @param {(cause: string) => string} [crashed] The reason, if Python itself fails.
+ */
+function send(worker, message, crashed = (cause) => `Python crashed (${cause})`) {
+  let end = (/** @type {string} */ _reason) => {};
+  /** @type {Promise<any>} */
+  const reply = new Promise((resolve, reject) => {
+    end = (reason) => {
+      worker.terminate();
+      reject(new Error(reason));
+    };
+    worker.onmessage = ({ data }) => {
+      if ("crash" in data) return end(crashed(data.crash));
+      end = () => {};
+      resolve(JSON.parse(data.answer));
+    };
+  });
+  worker.postMessage(message);
+  return { reply, end: (/** @type {string} */ reason) => end(reason) };
+}
