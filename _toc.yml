@@ -13,7 +13,8 @@ parts:
       - file: chapters/capstone
         title: Capstone
       - file: chapters/playground
-  - caption: Practice with a pencil
+  # The site's menu shows a chapter's practice, exercises and sheet under the chapter itself.
+  - caption: Before an exam
     chapters:
       - file: chapters/practice/evaluation
         title: Model evaluation

@@ -15,7 +15,7 @@ from sphinx.util.osutil import relative_uri
 from coursekit import web
 from coursekit.interactive import palette
 
-_EVERYWHERE = "theme", "store", "place"
+_EVERYWHERE = "theme", "menu", "store", "place"
 _PUBLISHED = ".css", ".woff2", ".svg", ".txt"
 _SCRIPTS = "bundles/site.js", "bundles/worker.js"
 

@@ -1,4 +1,4 @@
-"""All that a reader can pass in a chapter, for its lessons and for the revision page."""
+"""All that a reader can work on in a chapter, for its lessons and for the revision page."""
 
 from pathlib import Path
 from typing import TypedDict
@@ -36,7 +36,7 @@ def pages(app: Sphinx, chapter: str) -> dict[str, str]:
 
 
 def entries(app: Sphinx, chapter: str) -> list[Entry]:
-    """The questions, the drills and the exercises that have checks, each in their page's order."""
+    """The questions, drills and exercises. One that has no check is of the kind "written"."""
     found = []
     for kind, page in pages(app, chapter).items():
         path = Path(app.env.doc2path(page))
@@ -57,7 +57,7 @@ def _practice(path: Path, page: str) -> list[Entry]:
             kind=item["kind"],
             title=item["title"],
             page=page,
-            place=name.partition(":")[2],
+            place=nodes.make_id(name),
             taught=nodes.make_id(item["section"]),
         )
         for name, item in items(path).items()
@@ -67,13 +67,12 @@ def _practice(path: Path, page: str) -> list[Entry]:
 def _exercises(master: Path, page: str) -> list[Entry]:
     return [
         Entry(
-            name=f"{master.stem}:{exercise.id}--answer",
-            kind="exercise",
+            name=f"{master.stem}:{exercise.id}--{'answer' if exercise.check else 'written'}",
+            kind="exercise" if exercise.check else "written",
             title=prose.html(exercise.title, inline=True),
             page=page,
             place=f"answer-{exercise.id}",
             taught="",
         )
         for exercise in parse(nbformat.read(master, as_version=4)).exercises
-        if exercise.check
     ]

@@ -8,6 +8,7 @@ from docutils import nodes
 from nbformat import NotebookNode
 from sphinx.application import Sphinx
 
+from coursekit import web
 from coursekit.book import _assets, _downloads, _exercises, _practice
 from coursekit.content import notebooks, sheets
 from coursekit.content.files import EXERCISES, SHEETS
@@ -51,7 +52,7 @@ def _prepare_notebook(app: Sphinx, docname: str, source: list[str]) -> None:
             _fold(cell, "the imports")
     if docname == app.config.root_doc:
         title, _, rest = notebook.cells[0].source.partition("\n")
-        notebook.cells[0].source = f'{title}\n\n<p class="download continue"></p>\n{rest}'
+        notebook.cells[0].source = f"{title}\n\n{web.render('place/continue.html')}\n{rest}"
     _downloads.add_links(app, docname, notebook)
     source[0] = nbformat.writes(notebook)
 

@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
+from docutils import nodes
 from nbformat import NotebookNode
 from sphinx.application import Sphinx
 
@@ -21,8 +22,11 @@ def set_boxes(app: Sphinx, docname: str, notebook: NotebookNode) -> None:
     path = Path(app.env.doc2path(docname))
     found = items(path)
     for cell in notebook.cells:
-        if item := found.get(f"{path.stem}:{cell.get('id')}"):
-            opening = cell.source.partition("<details>")[0] if item["kind"] == "drill" else ""
+        if item := found.get(name := f"{path.stem}:{cell.get('id')}"):
+            label = f"({nodes.make_id(name)})=\n"  # where a lesson links to
+            opening = (
+                label + cell.source.partition("<details>")[0] if item["kind"] == "drill" else ""
+            )
             cell.source = opening + str(item["box"])
             _assets.declare(app, docname, "drills", chapter=path.stem)
     if docname.startswith(PRACTICE):

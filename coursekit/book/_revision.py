@@ -50,9 +50,8 @@ def _chapter(app: Sphinx, chapter: str) -> dict[str, Any]:
             "kind": entry["kind"],
             "title": entry["title"],
             "script": scripts.get(entry["kind"]),
-            "link": f"chapters/{chapter}.html#{entry['taught']}"
-            if entry["taught"]
-            else f"{entry['page']}.html#{entry['place']}",
+            "link": f"{entry['page']}.html#{entry['place']}",
+            "taught": f"chapters/{chapter}.html#{entry['taught']}",
         }
         for entry in _catalogue.entries(app, chapter)
     ]

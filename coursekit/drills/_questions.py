@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from coursekit import web
 from coursekit.drills import _markup, _notebook, prose
 from coursekit.drills._answers import Pick
 from coursekit.drills._markup import Variant
@@ -30,14 +31,12 @@ class Question:
         options = [prose.html(option, inline=True) for option in self.options]
         reasons = {str(i): prose.html(r[1:], inline=True) for i, r in enumerate(self.reasons)}
         answer = Pick(self.right, **{i: int(i) for i in reasons if int(i) != self.right})
-        steps = "".join(
-            f"<p><b>{'✓' if i == self.right else '✗'} {option}</b><br>{reasons[str(i)]}</p>"
-            for i, option in enumerate(options)
-        )
+        rows = zip(options, reasons.values(), strict=True)
+        steps = web.render("drills/reasons.html", rows=rows, right=self.right)
         return Variant(
-            task=_markup.choice(prose.html(self.stem, inline=True), options),
+            task=_markup.task("", [(answer, prose.html(self.stem, inline=True), options)]),
             answers=[_markup.key(answer, reasons) | {"reason": reasons[str(self.right)]}],
-            steps=steps,
+            steps=str(steps),
         )
 
 
@@ -48,7 +47,7 @@ def load(path: Path) -> list[Question]:
         if kind == "markdown" and name.startswith("question-"):
             found.append(_parse(name.removeprefix("question-"), section, source))
         elif kind == "markdown":
-            section = [section, *re.findall(r"^#+ (.+)", source, re.M)][-1]
+            section = [section, *prose.headings(source)][-1]
     return found
 
 

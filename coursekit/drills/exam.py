@@ -1,7 +1,6 @@
 """`coursekit exam`: printable papers made of drills, and their keys."""
 
 from collections.abc import Sequence
-from html import escape
 from pathlib import Path
 
 from coursekit import web
@@ -51,39 +50,20 @@ def _chosen(wanted: Sequence[str]) -> list[Drill]:
     return list(chosen.values())
 
 
-def _marks(count: int) -> str:
-    return f"{count} mark{'s' * (count != 1)}"
-
-
-def _question(number: int, drill: Drill, body: str) -> str:
-    title = f"{number}. {prose.html(drill.title, inline=True)}"
-    heading = f"<h2>{title} <small>{_marks(len(drill.asked))}</small></h2>"
-    return f'<section class="practice" data-drill="{drill.name}">{heading}{body}</section>'
-
-
 def _paper(version: int, questions: list[tuple[Drill, Numbers]]) -> str:
-    total = _marks(sum(len(drill.asked) for drill, _ in questions))
-    body = "".join(
-        _question(n, drill, f'<form>{drill.variant(drawn)["task"]}</form><div class="room"></div>')
-        for n, (drill, drawn) in enumerate(questions, 1)
-    )
-    head = '<p class="names"><span>Name</span><span>Student number</span></p>'
-    rules = f"<p>{total}, one for each answer. Show your working. You may use a calculator.</p>"
-    return _page(f"Paper {version}", head + rules + body)
+    tasks = [(drill, drill.variant(drawn)["task"]) for drill, drawn in questions]
+    total = sum(len(drill.asked) for drill, _ in questions)
+    return _page("papers/paper.html", version=version, tasks=tasks, total=total)
 
 
 def _key(version: int, questions: list[tuple[Drill, Numbers]], seed: str) -> str:
-    body = f"<p>For paper {version}, with the seed <code>{escape(seed)}</code>.</p>"
-    for number, (drill, drawn) in enumerate(questions, 1):
-        parts = prose.html(drill.solved(drawn)), "<h3>Steps</h3>", drill.variant(drawn)["steps"]
-        body += _question(number, drill, "".join(parts))
-    return _page(f"Key {version}", body)
+    solved = [
+        (drill, prose.html(drill.solved(drawn)), drill.variant(drawn)["steps"])
+        for drill, drawn in questions
+    ]
+    return _page("papers/key.html", version=version, solved=solved, seed=seed)
 
 
-def _page(title: str, body: str) -> str:
-    return f"""<!DOCTYPE html>
-<html lang="en"><head><meta charset="utf-8"><title>{title}</title>
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<style>{web.standalone("drills/drill.css", "papers/paper.css")}</style></head>
-<body><main><h1>{title}</h1>{body}</main></body></html>
-"""
+def _page(template: str, **values: object) -> str:
+    style = web.standalone("drills/drill.css", "papers/paper.css")
+    return str(web.render(template, style=style, markdown=prose.html, **values))

@@ -4,6 +4,7 @@ import functools
 import re
 from collections.abc import Mapping
 from fractions import Fraction
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -102,3 +103,9 @@ def html(markdown: str, inline: bool = False) -> str:
     text = (_MARKDOWN.renderInline if inline else _MARKDOWN.render)(markdown).replace("\n", " ")
     text = _BEFORE_PUNCTUATION.sub(r'<span class="drill-inline">\1\2</span>', text)
     return text.replace('class="math block"', 'class="drill-formula"').strip()
+
+
+def headings(markdown: str) -> list[str]:
+    """The text of each heading, as it is written."""
+    tokens = _MARKDOWN.parse(markdown)
+    return [text.content for tag, text in pairwise(tokens) if tag.type == "heading_open"]

@@ -1,13 +1,16 @@
 // Reads a number as people type it: 3/8, 5/√13, 1,39, 37.5%, ln 2. It is a parser, and runs nothing.
 
-class Unreadable extends Error {}
+export class Unreadable extends Error {}
 
-const FUNCTIONS = new Map(Object.entries({ sqrt: Math.sqrt, ln: Math.log, exp: Math.exp, log2: Math.log2, log10: Math.log10 }));
+const FUNCTIONS = new Map(
+  Object.entries({ sqrt: Math.sqrt, ln: Math.log, exp: Math.exp, log2: Math.log2, log10: Math.log10 }),
+);
 const CONSTANTS = new Map(Object.entries({ e: Math.E, pi: Math.PI }));
+/** @type {[RegExp, any][]} What to replace, by a text or a function of the match. */
 const SPELLINGS = [
   [/[⁰¹²³⁴-⁹⁺⁻]+/g, "^($&)"], // these two come first, or normalising would turn 2² into 22
   [/(\d*) ?([¼-¾⅐-⅞])/g, "(0$1+$2)"],
-  [/.+/gs, (text) => text.normalize("NFKC").toLowerCase().trim()],
+  [/.+/gs, (/** @type {string} */ text) => text.normalize("NFKC").toLowerCase().trim()],
   [/\p{Cf}|^[=≈~]|(?<=\S)[.。]$/gu, ""],
   [/[−‐-―]/g, "-"],
   [/\*\*|ˆ/g, "^"],
@@ -22,14 +25,19 @@ const SPELLINGS = [
 ];
 const THOUSANDS = /(?<![\d.,])[1-9]\d{0,2}(?:([, ])\d{3})(?:\1\d{3})*(?!\1?\d)/g;
 
-// Every value that `typed` can mean: 1,386 has two. Throws Unreadable, with a reason, if it has none.
-function readings(typed) {
+/**
+ * Every value that `typed` can mean: 1,386 has two. Throws Unreadable, with a reason, if it has none.
+ * @param {string} typed
+ * @returns {number[]}
+ */
+export function readings(typed) {
   if (typed.length > 200) throw new Unreadable("It is too long.");
   const text = SPELLINGS.reduce((now, [from, to]) => now.replace(from, to), typed);
-  const [values, faults] = [new Set(), []];
+  const values = new Set();
+  const faults = [];
   for (const reading of [text, text.replace(THOUSANDS, (digits) => digits.replace(/[, ]/g, ""))]) {
     try {
-      values.add(valueOf(reading.replace(/(?<=\d),(?=\d)/g, ".")));
+      values.add(evaluate(reading.replace(/(?<=\d),(?=\d)/g, ".")));
     } catch (fault) {
       faults.push(fault);
     }
@@ -38,17 +46,25 @@ function readings(typed) {
   return [...values];
 }
 
-function valueOf(text) {
+/**
+ * @param {string} why
+ * @returns {never}
+ */
+function refuse(why) {
+  throw new Unreadable(why);
+}
+
+/** @param {string} text */
+function evaluate(text) {
+  /** @type {string[]} */
   const tokens = text.match(/[\d.]+(?:e[-+]?\d+)?|log(?:2|10)(?=[\s(])|[a-z]+|\S/gu) ?? [];
-  const take = (...wanted) => wanted.includes(tokens[0]) && tokens.shift();
-  const refuse = (why) => {
-    throw new Unreadable(why);
-  };
+  const take = (/** @type {string[]} */ ...wanted) => (wanted.includes(tokens[0]) ? tokens.shift() : undefined);
   const unexpected = () => refuse(tokens.length ? `“${tokens[0]}” makes no sense there.` : "It ends too soon.");
 
+  /** @returns {number} */
   function sum() {
     let value = product();
-    for (let sign; (sign = take("+", "-")); ) value += sign === "+" ? product() : -product();
+    for (let sign = take("+", "-"); sign; sign = take("+", "-")) value += sign === "+" ? product() : -product();
     return value;
   }
 
@@ -57,12 +73,15 @@ function valueOf(text) {
     for (;;) {
       const unwritten = /^[a-z(]/.test(tokens[0] ?? ""); // as in 2√3
       if (unwritten && last === "/") refuse("Add brackets, to show where the denominator ends.");
-      if (/^[\d.]/.test(tokens[0] ?? "")) refuse("Two numbers stand side by side. Give one, or put a sign between them.");
-      if (!(last = unwritten ? "*" : take("*", "/"))) return value;
-      value = last === "*" ? value * signed() : value / signed();
+      if (/^[\d.]/.test(tokens[0] ?? ""))
+        refuse("Two numbers stand side by side. Give one, or put a sign between them.");
+      const sign = unwritten ? "*" : take("*", "/");
+      if (!sign) return value;
+      [value, last] = [sign === "*" ? value * signed() : value / signed(), sign];
     }
   }
 
+  /** @returns {number} */
   function signed() {
     const sign = take("+", "-");
     return sign ? (sign === "-" ? -1 : 1) * signed() : power();
@@ -74,14 +93,17 @@ function valueOf(text) {
     return take("%") ? value / 100 : value;
   }
 
+  /** @returns {number} */
   function atom() {
     const token = tokens[0] ?? "";
     if (take("(")) {
       const value = sum();
-      return take(")") ? value : tokens.length ? unexpected() : refuse("A bracket is not closed.");
+      if (take(")")) return value;
+      return tokens.length ? unexpected() : refuse("A bracket is not closed.");
     }
-    if (take(...FUNCTIONS.keys())) return FUNCTIONS.get(token)(tokens[0] === "(" ? atom() : signed());
-    if (take(...CONSTANTS.keys())) return CONSTANTS.get(token);
+    const [apply, constant] = [FUNCTIONS.get(token), CONSTANTS.get(token)];
+    if (apply && take(token)) return apply(tokens[0] === "(" ? atom() : signed());
+    if (constant && take(token)) return constant;
     if (take("log", "lg")) refuse("Say which logarithm: ln, log2( ) or log10( ).");
     return /^[\d.]/.test(token) && !Number.isNaN(Number(token)) ? Number(tokens.shift()) : unexpected();
   }

@@ -1,11 +1,18 @@
 // The view as an anywidget: the kernel draws its numbers.
+
+import { one } from "../shared/dom.js";
+import { DrillView } from "./view.js";
+
 export default {
+  /** @param {{model: any, el: HTMLElement}} widget */
   render({ model, el }) {
     el.innerHTML = model.get("box");
-    const box = el.firstElementChild;
-    box.dataset.lmSuppressShortcuts = "true"; // or JupyterLab would take the keys
-    const view = drillView(box, { renew: () => model.send({}) });
-    const show = () => view.show(model.get("variant"));
+    const view = new DrillView(one(el, "form"));
+    view.box.dataset.lmSuppressShortcuts = "true"; // or JupyterLab would take the keys
+    view.box.addEventListener("submit", () => view.showMarks(view.marks()));
+    view.part("new").addEventListener("click", () => model.send({}));
+    let drawn = 0;
+    const show = () => view.show(model.get("variant"), ++drawn);
     model.on("change:variant", show);
     show();
   },

@@ -1,48 +1,68 @@
-// Exports, imports and clears a reader's record. The file is {format, version: 1, items: {NAME: item}}.
+// Exports, imports and clears a reader's record.
 
-(() => {
-  const [save, open, clear, chooser, status] = revisionPart("record").children;
-  const FORMAT = "coursekit-progress";
-  const isWork = (name) => /^\w+:[\w-]+$/.test(name) && !name.startsWith("place:"); // CHAPTER:CELL ID
-  const counted = (count) => `${count} item${count === 1 ? "" : "s"}`;
-  const UNSAVED = "This browser is not saving anything, so your results last only until you leave a page.";
+/** @import {Chapter} from "./catalogue.js" */
+import { written } from "../drills/practise.js";
+import { counted, make, messageOf, one } from "../shared/dom.js";
+import { siteRoot } from "../shared/site.js";
+import { UNSAVED } from "../store/draft.js";
+import { exportRecord, readRecord } from "../store/file.js";
+import * as store from "../store/store.js";
+import { byName, revisionPart, tell } from "./catalogue.js";
+import { preview } from "./exam.js";
 
-  save.addEventListener("click", () => {
-    const names = saved.names().filter(isWork);
-    const record = { format: FORMAT, version: 1, items: Object.fromEntries(names.map((name) => [name, saved.get(name)])) };
-    const href = URL.createObjectURL(new Blob([JSON.stringify(record, null, 1)], { type: "application/json" }));
-    element("a", { href, download: "course-progress.json" }).click();
-    status.textContent = `Exported ${counted(names.length)}.`;
-  });
+/** @param {Chapter[]} chapters */
+export function keepRecord(chapters) {
+  const [root, catalogue] = [revisionPart("record"), byName(chapters)];
+  const [chooser, status] = [one(root, "input", HTMLInputElement), one(root, "[role=status]")];
+  const onPress = (/** @type {string} */ part, /** @type {() => void} */ act) =>
+    one(root, `[data-part=${part}]`).addEventListener("click", act);
 
-  // Of two versions of an item the newer stays, but typed work is never replaced unasked.
-  async function merge(file) {
-    const record = await new Response(file).json().catch(() => null);
-    const entries = Object.entries(record?.items ?? {});
-    const sound = ([name, item]) => isWork(name) && item?.constructor === Object && typeof (item.text ?? "") === "string";
-    if (record?.format !== FORMAT) return `${file.name} is not a whole file from this page's Export, so nothing was changed.`;
-    if (record.version !== 1) return `${file.name} comes from a newer version of the course, so nothing was changed.`;
-    if (!entries.every(sound)) return `${file.name} is damaged, so nothing was changed.`;
-    const newer = entries.filter(([name, { at = 0 }]) => !saved.names().includes(name) || at > (saved.get(name).at ?? 0));
-    const replaced = newer.filter(([name, { text }]) => (saved.get(name).text || text) !== text).length;
-    if (replaced && !confirm(`Replace ${replaced} of your answers to exercises with the file's newer ones?`)) return "Nothing was changed.";
-    const lasting = newer.map(([name, item]) => saved.put(name, item)).every(Boolean);
-    const kept = entries.length - newer.length;
-    showRevision();
-    return `Imported ${counted(newer.length)}.${kept ? ` Kept ${kept} that this browser has as new or newer.` : ""} ${lasting ? "" : UNSAVED}`;
+  /** @param {string} name */
+  function linkTo(name) {
+    const own = name.replace(/--retry$/, "");
+    const entry = catalogue.get(own) ?? catalogue.get(own.replace(/--written$/, "--answer"));
+    if (entry)
+      return make("a", { href: own === name ? siteRoot + entry.link : `#retry-${own}`, innerHTML: entry.title });
+    if (name === "exam") return make("a", { href: "#a-mock-exam" }, "the mock exam");
+    const [page, place = ""] = name.replace(/--code$/, "").split(":");
+    return make("a", { href: `${siteRoot}chapters/${encodeURIComponent(page)}.html#${place}` }, "a playground");
   }
-  open.addEventListener("click", () => chooser.click());
+
+  /** @param {File} file */
+  async function merge(file) {
+    const items = await readRecord(file);
+    const changed = store.add(items);
+    const kept = Object.keys(items).length - changed.length;
+    const contested = changed.filter(hasTwoVersions);
+    return [
+      `Imported ${counted(changed.length, "item")}.`,
+      kept ? ` Kept ${kept} that this browser has as new or newer.` : "",
+      changed.every(store.lasts) ? "" : ` ${UNSAVED}`,
+      contested.length ? " You now have two versions of some work, and can choose between them in: " : "",
+      ...contested.flatMap((name, i) => [linkTo(name), i + 1 < contested.length ? ", " : "."]),
+    ];
+  }
+
+  onPress("export", () => tell(status, `Exported ${counted(exportRecord(), "item")}.`));
+  onPress("import", () => chooser.click());
   chooser.addEventListener("change", async () => {
-    if (chooser.files.length) status.textContent = await merge(chooser.files[0]);
+    const file = chooser.files?.[0];
+    if (file) tell(status, ...(await merge(file).catch((error) => [messageOf(error)])));
     chooser.value = "";
   });
-
-  clear.addEventListener("click", () => {
-    if (!confirm("Delete all your results, and the code and answers that you typed in the exercises?")) return;
-    saved.names().forEach(saved.remove);
-    location.reload();
+  onPress("clear", () => {
+    if (!confirm("Delete all your results and places, and all the answers, points and code that you have typed?"))
+      return;
+    store.clear();
+    tell(status, "Your record is cleared.");
   });
+}
 
-  if (!saved.put("probe", {})) revisionPart("progress").before(element("p", { role: "note" }, element("b", {}, UNSAVED)));
-  saved.remove("probe");
-})();
+/** @param {string} name */
+function hasTwoVersions(name) {
+  const works = store.item(name).drafts.map(({ value }) => {
+    if (value.tasks) return preview({ tasks: value.tasks, marked: value.marked });
+    return value.X ? JSON.stringify(value) : (value.text ?? written(value.typed));
+  });
+  return new Set(works.filter(Boolean)).size > 1;
+}

@@ -11,8 +11,8 @@ import { canonical, isObject } from "./items.js";
  */
 export function fromVersion1(old) {
   if (!isObject(old)) return undefined;
-  const { passed, at = 0, solved, ...value } = old;
-  if (solved && value.typed) value.checked = true;
+  const { passed, at = 0, ...value } = old;
+  if (value.solved && value.typed) value.checked = true;
   // Nothing says what its writer had seen, so it is the work of a tab that is named after it.
   const drafts = Object.keys(value).length ? [{ value, at, seen: { [`v1-${digest(value)}`]: 1 } }] : [];
   if (passed === undefined) return { drafts };
