@@ -3,6 +3,7 @@ from filelock import FileLock
 
 from coursekit.cli import main
 from coursekit.course import ROOT
+from tests.site import engines
 from tools import browser, site
 
 
@@ -23,3 +24,20 @@ def built(tmp_path_factory, testrun_uid):
 def url(built):
     with browser.served(built) as address:
         yield address
+
+
+@pytest.fixture(scope="module", params=engines.PROGRAMS)
+def driver(request):
+    """Each of the three engines in turn."""
+    engines.require(request.param)
+    with getattr(engines, request.param)() as running:
+        yield running
+
+
+@pytest.fixture
+def reader(driver, url):
+    """A reader who has done nothing yet."""
+    new = engines.Reader(driver, url)
+    new.forget()
+    driver.set_window_size(*engines.WINDOW)
+    return new

@@ -34,7 +34,8 @@ def settle(page):
 def test_a_cross_reference_arrives_at_its_target(chromium, url, kind):
     start = "capstone" if kind == "svm.html#" else "logistic_regression"
     with browser.visit(chromium, f"{url}/chapters/{start}.html", browser.PHONE) as (page, _):
-        link = page.locator(f"article p a.reference[href^='{kind}']:visible").last
+        link = page.locator(f"article p a.reference[href^='{kind}']:not(details a)").last
+        link.evaluate("link => inspect.reveal(link, 'center')")
         target = link.get_attribute("href").partition("#")[2]
         browser.throttle(page)
         link.click()
@@ -78,6 +79,7 @@ def test_the_front_page_offers_to_continue(chromium, url):
         assert top(paragraph) == pytest.approx(before, abs=3)
 
         page.goto(front)
+        page.evaluate("localStorage.clear()")
         store = "place => localStorage.setItem('coursekit:1:/html/:place', place)"
         page.evaluate(store, "{damaged")
         page.reload()
@@ -118,3 +120,23 @@ def test_a_released_link_opens_and_a_bad_one_says_why(chromium, url):
         page.goto(link.replace("v=1", "v=99"))
         expect(page.locator(".explorer-notice")).to_contain_text("another version")
         assert problems == []
+
+
+def test_a_turn_of_the_phone_keeps_the_place_and_the_one_to_continue_from(chromium, url):
+    phone = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
+    with chromium.new_context(**phone, device_scale_factor=2) as device:
+        device.add_init_script(browser.INSPECT)
+        page = device.new_page()
+        page.goto(f"{url}/chapters/svm.html")
+        paragraph = page.locator("#the-rbf-kernel > p").nth(1)
+        paragraph.evaluate("p => inspect.reveal(p)")
+        settle(page)
+        before = top(paragraph)
+        for width, height in (740, 360), (360, 740), (740, 360):
+            page.set_viewport_size({"width": width, "height": height})
+            page.wait_for_function("width => innerWidth == width", arg=width)
+            settle(page)
+            assert top(paragraph) == pytest.approx(before, abs=3 if width == 360 else 60)
+        page.goto(f"{url}/chapters/index.html")
+        page.get_by_role("link", name="The RBF kernel").click()
+        expect(paragraph).to_be_in_viewport()

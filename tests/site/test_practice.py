@@ -11,11 +11,9 @@ from tools import browser, lab
 pytestmark = pytest.mark.slow
 
 PAGE, BOX, NAME = "chapters/practice/svm.html", ".drill[data-drill=margin]", "svm:drill-margin"
-BLOCKED = "Object.defineProperty(window, 'localStorage', { get() { throw new Error('blocked') } })"
 
 # Types the stored answers of every variant, and lists those that fail or widen the page.
-EVERY_VARIANT = """(box, chapter) => practice[`${chapter}:drill-${box.dataset.drill}`].variants
-  .flatMap(({ answers }, n) => {
+EVERY_VARIANT = """(box, keys) => keys.flatMap((answers, n) => {
     box.querySelectorAll(".drill-answer").forEach((field, i) => {
       const [{ kind, values }, inputs] = [answers[i], field.querySelectorAll("input")];
       if (kind === "pick") inputs[values[0]].checked = true;
@@ -35,9 +33,9 @@ def test_every_variant_can_be_solved_on_a_phone_from_a_file(chromium, built, cha
     with browser.visit(chromium, address, browser.PHONE) as (page, problems):
         boxes = page.locator(".drill[data-ready]")
         boxes.nth(5).wait_for()
-        assert [
-            fault for box in boxes.all() for fault in box.evaluate(EVERY_VARIANT, chapter)
-        ] == []
+        for box in boxes.all():
+            stored = variants(f"{chapter}:drill-{box.get_attribute('data-drill')}")
+            assert box.evaluate(EVERY_VARIANT, [variant["answers"] for variant in stored]) == []
         assert (page.workers, problems) == ([], [])
 
 
@@ -97,7 +95,8 @@ def test_a_reload_keeps_the_work_and_only_unaided_work_passes(chromium, url):
         expect(box.get_by_role("status")).to_contain_text("Right. To pass it, solve new numbers")
         assert box.get_attribute("data-passed") is None
         page.reload()
-        box.wait_for()
+        expect(box).to_have_attribute("data-result", "right")
+        press(box, "New numbers")
         solve(box, variants(NAME)[2])
         expect(box).to_have_attribute("data-passed", "")
 
@@ -114,10 +113,8 @@ def test_a_press_says_why_the_answers_are_missing_and_the_next_one_fetches_them(
         expect(box).to_have_attribute("data-result", "right")
 
 
-def test_a_question_explains_each_choice_where_storage_is_blocked(chromium, url):
-    with browser.visit(chromium, f"{url}/chapters/index.html", browser.PHONE) as (page, problems):
-        page.add_init_script(BLOCKED)
-        page.goto(f"{url}/chapters/lda.html")
+def test_a_question_explains_each_choice(chromium, url):
+    with browser.visit(chromium, f"{url}/chapters/lda.html", browser.PHONE) as (page, problems):
         box = page.locator(".question[data-ready]").first
         (variant,) = variants(f"lda:question-{box.get_attribute('data-question')}")
         said = set()
@@ -128,12 +125,45 @@ def test_a_question_explains_each_choice_where_storage_is_blocked(chromium, url)
             expect(box).to_have_attribute("data-result", "right" if right else "wrong")
             said.add(box.locator("[role=status] p").text_content())
         assert len(said) == i + 1 >= 3
-
-        page.goto(f"{url}/chapters/revision.html")
-        expect(page.get_by_role("note")).to_contain_text("not saving anything")
-        press(page, "Start a mock exam")
-        expect(page.locator(".examined")).to_have_count(12)
         assert problems == []
+
+
+def test_trying_the_other_options_afterwards_undoes_no_pass(chromium, url):
+    with browser.visit(chromium, f"{url}/chapters/lda.html") as (page, _):
+        box = page.locator(".question[data-ready]").first
+        (variant,) = variants(f"lda:question-{box.get_attribute('data-question')}")
+        for right in True, False:
+            solve(box, variant, right)
+        expect(box).to_have_attribute("data-result", "wrong")
+        expect(box).to_have_attribute("data-passed", "")
+
+
+def test_what_is_typed_before_the_script_comes_is_kept(chromium, url):
+    with browser.visit(chromium, f"{url}/chapters/index.html") as (page, _):
+        held = []
+        page.route("**/site.js*", lambda route: held.append(route))
+        page.goto(f"{url}/{PAGE}", wait_until="commit")
+        page.locator(f"{BOX} [type=text]").first.fill("41")
+        held[0].continue_()
+        page.locator(f"{BOX}[data-ready]").wait_for()
+        page.unroute("**/site.js*")
+        page.reload()
+        expect(page.locator(f"{BOX}[data-ready] [type=text]").first).to_have_value("41")
+
+
+def test_a_full_storage_is_named_beside_the_work(chromium, url):
+    with browser.visit(chromium, f"{url}/{PAGE}") as (page, _):
+        page.evaluate(
+            """() => {
+              for (let size = 2 ** 23; size >= 1; size /= 2) {
+                try { localStorage[size] = "x".repeat(size) } catch {}
+              }
+            }"""
+        )
+        box = page.locator(f"{BOX}[data-ready]")
+        solve(box, variants(NAME)[0])
+        expect(box).to_contain_text("not saving anything")
+        expect(box).to_have_attribute("data-passed", "")
 
 
 def test_a_drill_in_jupyterlab(chromium, tmp_path):

@@ -6,6 +6,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from coursekit import course
+from coursekit.drills.items import items
 from tests.site.practising import fill, press, solve, variants
 from tools import browser
 
@@ -59,6 +61,19 @@ def exported(page):
     return json.loads(download.value.path().read_bytes())
 
 
+def tasks_of(page):
+    return exported(page)["items"]["exam"]["drafts"][0]["value"]["tasks"]
+
+
+def start_exam(page, chapter, drills):
+    form = page.locator("[data-revision=exam] > form")
+    for label in form.locator("fieldset label").all():
+        label.locator("input").set_checked(chapter in label.inner_text())
+    form.locator("select").select_option(str(drills))
+    press(form, "Start a mock exam")
+    return form.get_by_role("alert")
+
+
 def test_a_missed_drill_is_offered_again_in_new_numbers(page, url):
     page.goto(f"{url}/chapters/practice/svm.html")
     solve(page.locator("[data-drill=margin][data-ready]"), variants(DRILL)[0], right=False)
@@ -78,7 +93,8 @@ def test_a_mock_exam_outlasts_a_reload_and_is_marked_only_at_the_end(page):
     for tick in form.get_by_role("checkbox").all():
         tick.uncheck()
     press(form, "Start a mock exam")
-    expect(status).to_have_text("Choose at least one chapter.")
+    expect(form.get_by_role("alert")).to_have_text("Choose at least one chapter.")
+    expect(form.get_by_role("alert")).to_be_in_viewport()
     form.get_by_label("Linear discriminant").check()
     form.get_by_label("Support vector").check()
     form.locator("select").select_option("2")
@@ -86,7 +102,7 @@ def test_a_mock_exam_outlasts_a_reload_and_is_marked_only_at_the_end(page):
     boxes = page.locator("[data-revision=exam] form.practice")
     expect(boxes).to_have_count(6)
 
-    tasks = page.evaluate("saved.get('exam').tasks")
+    tasks = tasks_of(page)
     assert sorted(task["name"][:3] for task in tasks) == ["lda"] * 3 + ["svm"] * 3
     papers = [variants(task["name"])[task["variant"]] for task in tasks]
     for i, variant in enumerate(papers):
@@ -101,6 +117,7 @@ def test_a_mock_exam_outlasts_a_reload_and_is_marked_only_at_the_end(page):
     last.fill(typed)
 
     page.reload()
+    expect(form.locator("input:checked")).to_have_count(2)
     press(page, "Finish and mark")
     total = sum(len(variant["answers"]) for variant in papers)
     expect(status).to_contain_text(f"You scored {total - 1} of {total}.")
@@ -111,7 +128,9 @@ def test_a_mock_exam_outlasts_a_reload_and_is_marked_only_at_the_end(page):
 
 
 def test_every_item_links_to_a_place_that_exists(page, built):
-    links = page.evaluate("[...catalogue.values()].map(item => item.link.split('#'))")
+    features = json.loads(page.locator("script[data-features]").get_attribute("data-features"))
+    entries = [entry for chapter in features["revision"]["chapters"] for entry in chapter["items"]]
+    links = [entry["taught" if entry["script"] else "link"].split("#") for entry in entries]
     pages = {name: (built / name).read_text(encoding="utf-8") for name in dict(links)}
     assert len(links) > 140
     assert [(name, place) for name, place in links if f'id="{place}"' not in pages[name]] == []
@@ -123,15 +142,20 @@ def test_a_released_record_goes_in_comes_out_whole_and_is_cleared(page, url):
     expect(progress(page, "lda", "practice/")).to_contain_text("1 of")
     expect(progress(page, "lda", "exercises/")).to_contain_text("1 missed")
     expect(page.locator(".offered")).to_have_count(2)
-    assert exported(page) == RELEASED
+    expect(status).to_be_in_viewport()
+    record = exported(page)
+    assert record["items"].keys() == RELEASED["items"].keys()
+    for name, old in RELEASED["items"].items():
+        (draft,), result = record["items"][name]["drafts"], record["items"][name]["result"]
+        assert draft["value"] | result == old | {"passed": bool(old["passed"])}
 
     older = RELEASED | {"items": {DRILL: {"passed": True, "at": 1}}}
     expect(import_file(page, json.dumps(older).encode())).to_contain_text("Kept 1")
-    assert exported(page) == RELEASED
+    assert exported(page) == record
 
     page.evaluate("localStorage.setItem('another site', 'its own')")
-    with page.expect_navigation():
-        press(page, "Clear")
+    press(page, "Clear")
+    expect(page.locator(".offered")).to_have_count(0)
     assert exported(page)["items"] == {}
     assert page.evaluate("localStorage.getItem('another site')") == "its own"
 
@@ -140,8 +164,63 @@ def test_a_bad_file_changes_nothing_and_says_why(page):
     for content, why in [
         (json.dumps(RELEASED)[:-9], "not a whole file"),
         ("[]", "not a whole file"),
-        (json.dumps(RELEASED | {"version": 2}), "newer version"),
+        (json.dumps(RELEASED | {"version": 3}), "newer version"),
+        (json.dumps(RELEASED | {"version": 2}), "is damaged"),
+        (json.dumps(RELEASED | {"items": {DRILL: {"typed": 5}}}), "is damaged at svm:drill-margin"),
+        (" " * 21_000_000, "larger than any record"),
         (json.dumps(RELEASED | {"items": RELEASED["items"] | {"svm:x": 3}}), "is damaged"),
     ]:
         expect(import_file(page, content.encode())).to_contain_text(why)
     assert exported(page)["items"] == {}
+
+
+def test_a_marked_exam_crosses_each_blank(page):
+    start_exam(page, "Support vector", 2)
+    press(page, "Finish and mark")
+    page.reload()
+    expect(page.locator(".marked[data-result=wrong]")).to_have_count(6)
+    expect(page.locator("[data-revision=exam]")).not_to_contain_text(
+        re.compile("Fill this|Choose an")
+    )
+    signs = "all => all.map(field => getComputedStyle(field, '::after').content)"
+    assert set(page.locator(".marked .drill-answer").evaluate_all(signs)) == {'"✗"'}
+
+
+def test_an_exam_that_is_shorter_than_was_asked_says_so(page):
+    questions = {c: len(items(course.ROOT / f"chapters/{c}.ipynb")) for c in course.CHAPTERS}
+    assert questions["lda"] < 12
+    notice = start_exam(page, "Linear discriminant", 6)
+    expect(notice).to_contain_text(f"6 drills and {questions['lda']} questions")
+    expect(notice).to_be_in_viewport()
+
+
+def test_offline_the_paper_on_the_screen_stays_the_exam(chromium, url):
+    with browser.visit(chromium, f"{url}/chapters/revision.html") as (page, _):
+        page.on("dialog", lambda dialog: dialog.accept())
+        start_exam(page, "Support vector", 2)
+        boxes = page.locator(".examined")
+        expect(boxes).to_have_count(6)
+        for box, task in zip(boxes.all(), tasks_of(page), strict=True):
+            fill(box, variants(task["name"])[task["variant"]])
+        page.context.set_offline(True)
+        notice = start_exam(page, "Linear discriminant", 2)
+        expect(notice).to_contain_text("still the one that you had")
+        press(page, "Finish and mark")
+        expect(progress(page, "svm", "practice/")).to_have_text(re.compile(r"2 of \d+$"))
+        expect(progress(page, "lda", "practice/")).to_have_text(re.compile(r"0 of \d+$"))
+
+
+def test_work_that_was_never_exported_asks_to_be_kept(page, url):
+    reminder = page.locator(".store-note")
+    expect(reminder).to_be_hidden()
+    page.add_init_script("navigator.storage.persist = async () => (window.asked = true)")
+    page.goto(f"{url}/chapters/practice/svm.html")
+    page.locator("[data-drill=margin] [type=text]").first.fill("41")
+    page.wait_for_function("window.asked")
+    page.goto(f"{url}/chapters/index.html")
+    expect(reminder).to_contain_text("Safari does after seven days")
+    expect(reminder).to_be_in_viewport()
+    with page.expect_download() as download:
+        press(reminder, "Save a copy")
+    assert '"41"' in download.value.path().read_text(encoding="utf-8")
+    expect(reminder).to_be_hidden()
