@@ -8,8 +8,8 @@ from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING, Any
 
 from coursekit.exercises import markers
+from coursekit.exercises.definitions import bound
 from coursekit.exercises.masters import Cell, Exercise, parse, with_seed
-from coursekit.exercises.namespaces import bound
 
 if TYPE_CHECKING:  # The package imports with NumPy alone, so nbformat waits until it is used.
     from nbformat import NotebookNode

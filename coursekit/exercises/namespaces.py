@@ -6,26 +6,17 @@ A function keeps the namespace that it was defined in, whoever calls it.
 import builtins
 import copy
 import re
-import symtable
 import warnings
 from collections.abc import Collection, Iterator, MutableMapping
 from contextlib import contextmanager, suppress
 from typing import Any
 
+from coursekit.exercises.definitions import bound
+
 
 def answered(check: str) -> set[str]:
     """The names that a check asks of the student with `check.answered`."""
     return set(re.findall(r"\w+", " ".join(re.findall(r"check\.answered\(([^)]*)", check))))
-
-
-def bound(code: str, imports: bool = True) -> set[str]:
-    """The global names that `code` sets outside its functions; none if it does not parse."""
-    try:
-        symbols = symtable.symtable(re.sub(r"(?m)^( *)[%!].*", r"\1pass", code), "cell", "exec")
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return set()
-    found = symbols.get_symbols()
-    return {s.get_name() for s in found if s.is_assigned() or (imports and s.is_imported())}
 
 
 class Names(dict[str, Any]):

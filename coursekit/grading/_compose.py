@@ -10,7 +10,7 @@ from pathlib import Path
 from nbformat import NotebookNode, v4
 
 from coursekit.exercises import copies, masters
-from coursekit.exercises.namespaces import bound
+from coursekit.exercises.definitions import bound
 from coursekit.grading import _source
 from coursekit.grading._reading import statements
 

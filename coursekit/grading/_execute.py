@@ -8,7 +8,8 @@ import time
 from nbformat import NotebookNode, v4
 from nbgrader import utils
 
-from coursekit.exercises.namespaces import answered, bound
+from coursekit.exercises.definitions import bound
+from coursekit.exercises.namespaces import answered
 from coursekit.grading import _kernel, _roles
 from coursekit.grading._reading import portable, statements
 from coursekit.grading._source import Source, grade_id

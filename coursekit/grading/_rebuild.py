@@ -14,8 +14,8 @@ from dataclasses import dataclass, field
 from nbformat import NotebookNode, v4
 from nbgrader import utils
 
+from coursekit.exercises.definitions import bound, offered, subjects
 from coursekit.exercises.masters import SEED_LINE
-from coursekit.exercises.namespaces import bound
 from coursekit.grading._reading import Cell, statements
 from coursekit.grading._source import Source, exercise_of, grade_id
 from coursekit.grading._submissions import Refused
@@ -48,9 +48,9 @@ def sort_out(cells: list[Cell], source: Source) -> Work:
     slots = [i for i, cell in enumerate(handout) if utils.is_solution(cell)]
     places = _places(cells, source)
     stubs = {_plain(handout[i].source) for i in slots}
-    settled = _defined("\n".join(cell.source for cell in handout if utils.is_locked(cell)))
+    settled = offered("\n".join(cell.source for cell in handout if utils.is_locked(cell)))
     for cell, place in zip(cells, places, strict=True):
-        settled |= _defined(cell.text) if place in slots else set()
+        settled |= offered(cell.text) if place in slots else set()
     work, last = Work(), -1
     for number, (cell, place) in enumerate(zip(cells, places, strict=True)):
         is_copy = place in slots and cell.kind == "code" and place in places[:number]
@@ -130,14 +130,14 @@ def _claim_code(work: Work, slots: list[int], source: Source) -> None:
     for i in (i for i in slots if not work.answers[i]):
         check = next(filter(utils.is_grade, source.master.cells[i + 1 :]), None)
         used = set(re.findall(r"\w+", check.source)) if check else set()
-        wanted = _defined(source.master.cells[i].source) & used
-        rivals = [j for j in slots if j != i and wanted & _defined(source.master.cells[j].source)]
+        wanted = offered(source.master.cells[i].source) & used
+        rivals = [j for j in slots if j != i and wanted & offered(source.master.cells[j].source)]
         own = [cell for j, cell in code if not (j in rivals and cell in work.answers[j])]
         near = [cell for cell in work.extras[i] + work.extras[i + 1] if cell.kind == "code"]
-        whole = [cell for cell in own if wanted <= _defined(cell.text)]
-        pieces = [cell for cell in own if wanted & _defined(cell.text)]
+        whole = [cell for cell in own if wanted <= offered(cell.text)]
+        pieces = [cell for cell in own if wanted & offered(cell.text)]
         for group in (near, whole, pieces):
-            if wanted and wanted <= _defined("\n".join(cell.text for cell in group)):
+            if wanted and wanted <= offered("\n".join(cell.text for cell in group)):
                 work.answers[i] = group
                 claimed += near if group is near else []
                 break
@@ -165,7 +165,7 @@ def _lift_helpers(work: Work, source: Source) -> None:
     first: dict[str, tuple[int, ast.stmt]] = {}
     for i, cell in work.code():
         for statement in statements(cell.text) or []:
-            first = dict.fromkeys(_bound(statement), (i, statement)) | first
+            first = dict.fromkeys(subjects(statement), (i, statement)) | first
     names = [bound(c.source) if c.cell_type == "code" else set() for c in source.release.cells]
     for i, cell in work.code():
         given = set(vars(builtins)).union(*names[:i])
@@ -208,32 +208,10 @@ def _additions(
             added = added.replace(line, "", 1)
         return [Cell("markdown", added.strip(), (), cell.attachments)] if added.strip() else []
     theirs = set(map(ast.dump, statements(original.source) or []))
-    new = [s for s in statements(cell.text) or [] if _bound(s) and ast.dump(s) not in theirs]
+    new = [s for s in statements(cell.text) or [] if subjects(s) and ast.dump(s) not in theirs]
     if utils.is_grade(original):
-        new = [s for s in new if not (isinstance(s, ast.Assign) and _bound(s) & settled)]
-    return [Cell("code", ast.unparse(s)) for s in new if not _bound(s) & _defined(original.source)]
-
-
-def _bound(statement: ast.stmt) -> set[str]:
-    """The names in an import, a definition or the left side of an assignment."""
-    match statement:
-        case ast.Import(names=names) | ast.ImportFrom(names=names):
-            return {(alias.asname or alias.name).partition(".")[0] for alias in names}
-        case ast.FunctionDef(name=name) | ast.ClassDef(name=name):
-            return {name}
-        case ast.Try(body=body) | ast.If(body=body):  # an import that may need an installation
-            imports = (s for s in body if isinstance(s, ast.Import | ast.ImportFrom))
-            return set().union(*map(_bound, imports))
-        case ast.Assign(targets=targets):
-            return {n.id for target in targets for n in ast.walk(target) if isinstance(n, ast.Name)}
-    return set()
-
-
-def _defined(code: str) -> set[str]:
-    """The names that `code` sets at its top level. It need not parse."""
-    pattern = r"^(?:def|class) +(\w+)|^(\w[\w, ]*)(?::[^=\n]+)?=(?!=)"
-    lines = re.findall(pattern, code, flags=re.M)
-    return {name for groups in lines for name in re.findall(r"\w+", " ".join(groups))}
+        new = [s for s in new if not (isinstance(s, ast.Assign) and subjects(s) & settled)]
+    return [Cell("code", ast.unparse(s)) for s in new if not subjects(s) & offered(original.source)]
 
 
 def _plain(text: str) -> str:
