@@ -1,6 +1,7 @@
 """A rule for import-linter, whose own contracts cannot speak of names that start with "_"."""
 
 import ast
+from collections import defaultdict
 from collections.abc import Iterator
 from importlib.util import find_spec
 from pathlib import Path
@@ -14,11 +15,11 @@ class PrivateNames(Contract):
 
     def check(self, graph: ImportGraph, verbose: bool) -> ContractCheck:
         found = []
-        for module in sorted(graph.modules):
-            spec = find_spec(module)
-            assert spec and spec.origin
-            source = Path(spec.origin).read_text(encoding="utf-8")
-            found += [f"{module} uses {name}" for name in trespasses(module, source, graph.modules)]
+        modules = graph.modules
+        for module in sorted(modules):
+            found += [
+                f"{module} uses {name}" for name in trespasses(module, _source(module), modules)
+            ]
         return ContractCheck(kept=not found, metadata={"found": found})
 
     def render_broken_contract(self, check: ContractCheck) -> None:
@@ -40,17 +41,33 @@ def trespasses(module: str, source: str, modules: set[str]) -> Iterator[str]:
                     break
 
 
+def _source(module: str) -> str:
+    """Its text, found without importing the packages above it."""
+    top, *rest = module.split(".")
+    spec = find_spec(top)
+    assert spec and spec.origin
+    path = Path(spec.origin).parent.joinpath(*rest)
+    package = path / "__init__.py"
+    return (package if package.exists() else path.with_suffix(".py")).read_text("utf-8")
+
+
 def _used(tree: ast.Module) -> Iterator[str]:
     """The full names of what is imported, and of the attributes that are taken from it."""
-    imported = {}
-    for node in ast.walk(tree):
+    nodes = list(ast.walk(tree))
+    meanings = defaultdict(set)  # two functions may import two things under one name
+    for node in nodes:
         if isinstance(node, ast.Import | ast.ImportFrom):
             prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
-            imported |= {alias.asname or alias.name: prefix + alias.name for alias in node.names}
-    yield from imported.values()
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Attribute) and (owner := imported.get(ast.unparse(node.value))):
-            yield f"{owner}.{node.attr}"
+            for alias in node.names:
+                yield prefix + alias.name
+                first = alias.name.partition(".")[0]
+                meanings[alias.asname or first].add(
+                    prefix + (alias.name if alias.asname else first)
+                )
+    for node in nodes:
+        if isinstance(node, ast.Attribute) and node.attr.startswith("_"):
+            first, _, rest = ast.unparse(node).partition(".")
+            yield from (f"{meaning}.{rest}" for meaning in meanings[first])
 
 
 def _packages(modules: set[str]) -> set[str]:
