@@ -137,11 +137,24 @@ def test_f1_is_the_harmonic_mean_of_precision_and_recall():
 
 
 @pytest.mark.parametrize(("c_fp", "c_fn"), [(1, 4), (1, 1), (7, 2)])
-def test_the_cost_threshold_gives_the_cheapest_of_all_classifiers(c_fp, c_fn):
+def test_the_cost_threshold_gives_the_cheapest_of_all_classifiers(c_fp, c_fn, capsys):
     chance = np.linspace(0.03, 0.96, 8)
     rules = np.array(list(itertools.product([0, 1], repeat=8)))
     costs = rules @ (c_fp * (1 - chance)) + (1 - rules) @ (c_fn * chance)
     assert np.array_equal(rules[costs.argmin()], chance > c_fp / (c_fp + c_fn))
+
+    # The chapter's cell, with these costs and with their threshold among its own.
+    best = c_fp / (c_fp + c_fn)
+    (code,) = (cell.source for cell in CELLS if cell.id == "unequal-costs-code")
+    code = code.replace("(FP + 4 * FN)", f"({c_fp} * FP + {c_fn} * FN)")
+    code = code.replace("(0.1, 0.2, 0.3, 0.5)", repr((best - 0.1, best, best + 0.1)))
+    X, y = datasets.blobs(20_000, [[0], [1]], seed=1)
+    exec(code, {"stats": stats, "metrics": metrics, "X_fresh": X, "y_fresh": y})
+    below, at, above = (float(row.split()[-1]) for row in capsys.readouterr().out.splitlines()[1:])
+    assert at < min(below, above)
+    x = math.log(c_fp / c_fn) + 0.5  # where the chance of class 1 is `best`
+    exact = (c_fp * stats.norm.sf(x) + c_fn * stats.norm.cdf(x - 1)) / 2
+    assert at == pytest.approx(exact, rel=0.04)
 
 
 def test_auc_is_the_chance_of_outscoring():

@@ -352,10 +352,17 @@ def test_a_wider_margin_can_come_with_a_larger_error():
     assert np.all(np.diff(results, axis=0) > [10, 0.3])
 
 
-def test_representer_theorem_for_the_squared_loss():
-    A, targets = np.random.default_rng(4).normal(size=(3, 7)), np.array([1.0, -2, 0.5])
-    beta = minimise(lambda v: np.sum((A @ v - targets) ** 2) + (v @ v) ** 2, np.ones(7)).x
-    assert_allclose(np.linalg.pinv(A) @ A @ beta, beta, atol=1e-4)
+def test_representer_theorem_for_the_squared_and_the_logistic_loss():
+    names = cells("representer-check")
+    A, y = names["X_few"], names["y_few"]
+    squared = minimise(lambda v: np.sum((A @ v - y) ** 2) + (v @ v) ** 2, np.ones(50)).x
+    assert_allclose(np.linalg.pinv(A) @ A @ squared, squared, atol=1e-4)
+
+    # This search is over all 50 weights, and ends at the chapter's combination of 6 samples.
+    found = minimise(
+        lambda v: np.logaddexp(0, -y * (A @ v[1:] + v[0])).sum() + v[1:] @ v[1:] / 2, np.ones(51)
+    )
+    assert_allclose(names["a_few"] @ A, found.x[1:], atol=1e-4)
 
 
 def test_balanced_weights_change_only_the_box():

@@ -12,6 +12,15 @@ from coursekit import course
 from mlcore import bounds, simulations, vc
 
 
+def cells(*ids):
+    """The names that the chapter's imports and these cells define."""
+    names = {}
+    for cell in nbformat.read(course.ROOT / "chapters" / "vc_dimension.ipynb", as_version=4).cells:
+        if cell.id in ("cell-001", *ids):
+            exec(cell.source, names)
+    return names
+
+
 def separable(X, signs):
     A = -np.array(signs)[:, None] * np.column_stack([X, np.ones(len(X))])
     return optimize.linprog(np.zeros(A.shape[1]), A, -np.ones(len(X)), bounds=(None, None)).success
@@ -192,16 +201,22 @@ def test_the_agnostic_sample_complexity_grows_as_h_over_epsilon_squared():
         return h * votes[np.argmax(fails <= 0.05)]
 
     for h, epsilon in product((16, 64, 256), (0.02, 0.01, 0.005)):
-        assert 0.03 < samples(h, epsilon) * epsilon**2 / (h + math.log(20)) < 0.08
+        needed = samples(h, epsilon)
+        assert 0.03 < needed * epsilon**2 / (h + math.log(20)) < 0.08
+        # The 2ʰ ways to label the bins are a finite class, whose bound (2.17) has the same rate.
+        enough = bounds.finite_class_samples(epsilon / 2, M=2 * 2**h)
+        assert 15 < enough / needed < 50
+        assert enough < bounds.vc_samples(epsilon / 2, h)
 
 
 def test_the_least_norm_fit_peaks_at_the_threshold_and_descends_only_with_useful_features():
     rng, N = np.random.default_rng(0), 20
+    names = cells("cell-044", "double-descent-runs")
 
     def squared_error(d, truth):
         errors = []
         for X in rng.normal(size=(100, N, len(truth))):
-            w = np.linalg.pinv(X[:, :d]) @ (X @ truth + 0.1 * rng.normal(size=N))
+            w = names["least_squares"](X[:, :d], X @ truth + 0.1 * rng.normal(size=N), 0)
             errors.append(np.sum((w - truth[:d]) ** 2) + np.sum(truth[d:] ** 2))
         return np.median(errors)
 
@@ -209,12 +224,16 @@ def test_the_least_norm_fit_peaks_at_the_threshold_and_descends_only_with_useful
     assert squared_error(N, spread) > 5 * squared_error(1, spread) > 5 * squared_error(40, spread)
     assert squared_error(40, first_only) > 100 * squared_error(1, first_only)
 
+    sizes, curves = names["sizes_d"], names["descent_curves"]
+    _, test_error, norm = curves(80)
+    peak = sizes.index(80)
+    assert norm.argmax() == peak
+    assert test_error[peak] > max(test_error[peak - 1], test_error[peak + 1])
+    assert test_error[-1] < test_error[:peak].min()
+    _, with_noise, _ = curves(80, useful=10)
+    assert with_noise[-1] > with_noise[sizes.index(10)]
+
 
 def test_the_figure_of_labellings_begins_with_one_point():
-    cells = nbformat.read(course.ROOT / "chapters" / "vc_dimension.ipynb", as_version=4).cells
-    names = {}
-    for cell in cells:
-        if cell.id in ("cell-001", "cell-018"):  # the imports, and the figure
-            exec(cell.source, names)
-    figure = names["every_labelling"]
+    figure = cells("cell-018")["every_labelling"]
     assert len(figure.controls["layout"].values[figure.start[0]]) == 1
