@@ -1,7 +1,7 @@
 """Every public name, argument and command flag of a release still works as it did.
 
-`released-0.1.json` is what this file prints when it is run as a script against release 0.1
-(commit 4956973). Never write it again: add another for the next release.
+Each `released-*.json` is what this file prints when it is run as a script against that release:
+0.1 is commit 4956973, and 0.2 is 5a2f5c7. Never write one again: add another for the next release.
 """
 
 import argparse

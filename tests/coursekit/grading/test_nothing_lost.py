@@ -167,6 +167,32 @@ def test_a_course_of_format_1_opens_with_its_marks(stored):
     assert "Nearly." in stored.feedback("王小明").read_text("utf-8")
 
 
+@pytest.mark.oldest
+def test_a_course_of_format_2_opens_with_its_roster_its_marks_and_its_penalty(tmp_path):
+    """Release 0.2 graded two folders, the second as late, and three marks were given by hand."""
+    course = unpacked("course-format-2.zip", tmp_path, "lda")
+    tables = course.table, course.upload, course.root / "term.csv"
+    before = [path.read_bytes() for path in tables]
+    for path in tables:
+        path.unlink()
+    assert "Keeping the master" in course.assign()
+    printed = course.grade()
+    assert "Ana: unchanged" in printed and "Handed in nothing (1): Di (010)" in printed
+    course.term()
+    assert [path.read_bytes() for path in tables] == before
+    assert [list(row.values()) for row in course.rows()] == [
+        ["Ana", "007_ana.ipynb", "graded", "7.5", "9", "1", "3", "3.5"],
+        ["Cy", "009_cy.ipynb", "graded; late: 1.5 taken off", "7.5", "9", "2", "3", "4"],
+        ["王小明", "008_王小明.ipynb", "needs marking: factors", "4", "9", "2", "0", "2"],
+    ]
+    assert "Say which sum." in course.feedback("Ana_007").read_text("utf-8")
+
+    course.mark("王小明_008", "factors--written", 1)
+    course.grade(course.batch("later", {"010.ipynb": course.solved()}), "--late")
+    upload = "ID,Name,lda\n007,Ana,7.5\n008,王小明,5\n009,Cy,7.5\n010,Di,5.5\n"
+    assert course.upload.read_bytes() == upload.encode()
+
+
 def test_a_later_format_is_refused_untouched(stored):
     record = stored.root / ".coursekit" / "spread" / "students" / "bo.json"
     record.write_text(record.read_text().replace('"format": 1', '"format": 999'))
