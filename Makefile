@@ -45,8 +45,19 @@ lint: $(READY)
 clean:
 	rm -rf _build
 
+define CHECK_PYTHON
+import sys
+if not (3, 11) <= sys.version_info[:2] <= (3, 15):
+    sys.exit(
+        "The versions in requirements.txt are for Python 3.11 to 3.15, and this is %d.%d.\n"
+        "Delete .venv if it is there, and name another Python, as in: make PYTHON=python3.13"
+        % sys.version_info[:2]
+    )
+endef
+
+$(READY): export CHECK_PYTHON := $(CHECK_PYTHON)
 $(READY): requirements.txt pyproject.toml
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed; name it, as in: make PYTHON=python3.13")'
+	@$(if $(wildcard $(BIN)/pip),$(BIN)/python,$(PYTHON)) -c "$$CHECK_PYTHON"
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/pip install -r requirements.txt
 	touch $@

@@ -7,19 +7,20 @@ from contextlib import suppress
 from pathlib import Path
 
 from coursekit.content.copies import made_from, page
-from coursekit.content.files import CHAPTERS, ROOT, files_under
+from coursekit.content.files import CHAPTERS, ROOT, files_under, manual
 
 __all__ = ["CHAPTERS", "ROOT", "copy"]
 
 
 def copy(folder: Path) -> tuple[list[str], list[str]]:
-    """Write the course into `folder`, overwriting nothing.
+    """Write the course and its manual into `folder`, overwriting nothing.
 
     Returns the names of the files written, and of those left alone although they differ.
     """
     written, kept = [], []
     settings = {name: ROOT / name for name in ("_config.yml", "_toc.yml")}
-    files = {name: page(path) for name, path in (files_under(ROOT / "chapters") | settings).items()}
+    files = {name: page(path) for name, path in files_under(ROOT / "chapters").items()}
+    files |= {name: path.read_bytes() for name, path in (settings | manual()).items()}
     with suppress(ModuleNotFoundError):  # nbformat comes with Jupyter, not with the base install
         for chapter in CHAPTERS:
             if (name := f"chapters/exercises/{chapter}.ipynb") in files:

@@ -11,7 +11,7 @@ from sphinx.application import Sphinx
 from sphinx.util.osutil import relative_uri
 
 from coursekit.content.copies import made_from, page
-from coursekit.content.files import EXERCISES, ROOT, package_files
+from coursekit.content.files import EXERCISES, ROOT, manual, package_files
 from coursekit.exercises import copies
 
 _ARCHIVE = "classical-ml-course"
@@ -60,7 +60,7 @@ def _write(app: Sphinx, error: Exception | None) -> None:
     if error:
         return
     settings = ("pyproject.toml", "_config.yml", "_toc.yml")  # pip needs all three
-    paths = package_files() | {name: ROOT / name for name in settings}
+    paths = package_files() | manual() | {name: ROOT / name for name in settings}
     files = {name: path.read_bytes() for name, path in paths.items()}
     for docname in sorted(app.env.found_docs):
         path = Path(app.env.doc2path(docname))

@@ -26,6 +26,11 @@ def files_under(folder: Path) -> dict[str, Path]:
     }
 
 
+def manual() -> dict[str, Path]:
+    """The pages of `docs/`, to which the instructors' guide and some messages point."""
+    return {name: path for name, path in files_under(ROOT / "docs").items() if path.suffix == ".md"}
+
+
 def package_files() -> dict[str, Path]:
     """The files of `mlcore` and `coursekit`, wherever they are installed."""
     return files_under(Path(mlcore.__file__).parent) | files_under(_PACKAGE)

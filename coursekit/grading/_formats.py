@@ -10,6 +10,7 @@ from nbformat import NotebookNode
 from nbgrader import utils
 from nbgrader.preprocessors import NbGraderPreprocessor
 
+from coursekit.content.files import ROOT
 from coursekit.exercises import copies, masters
 
 _TASK = re.compile(r"## .+\n\s*`[^`\n]+` ·")
@@ -70,8 +71,9 @@ def require_no_secret(handout: NotebookNode, files: dict[Path, Path]) -> None:
     """Refuse a hand-out that would show a solution, or go out with a copy of the master."""
     if heading := secret_heading(handout):
         raise ValueError(
-            f"students would see {heading!r}. Write that exercise as docs/writing-exercises.md "
-            "describes; if this is no secret, give it another heading"
+            f"students would see {heading!r}. Write that exercise as "
+            f"{ROOT / 'docs' / 'writing-exercises.md'} describes; "
+            "if this is no secret, give it another heading"
         )
     for name, path in files.items():
         if secret := _IN_FILE.search(path.read_bytes()):

@@ -15,7 +15,12 @@ from mlcore import lda
 def test_copy_writes_the_course_and_keeps_edits(tmp_path, capsys):
     folder = tmp_path / "my course 课程"
     assert main(["copy", str(folder)]) == 0
-    assert {path.name for path in folder.iterdir()} == {"_config.yml", "_toc.yml", "chapters"}
+    assert {path.name for path in folder.iterdir()} == {
+        "_config.yml",
+        "_toc.yml",
+        "chapters",
+        "docs",
+    }
     edited, deleted = (
         folder / "chapters" / "svm.ipynb",
         folder / "chapters" / "exercises" / "lda.ipynb",
@@ -61,6 +66,14 @@ def test_a_copy_has_the_reference(copied):
         assert set(import_module(name).__all__) <= set(re.findall(r"^\w+", section, re.M)), name
     assert f"\nLDA.predict(X)\n    {lda.LDA.predict.__doc__.splitlines()[0]}" in text
     assert " at 0x" not in text
+
+
+def test_a_copy_has_every_page_of_the_manual_that_the_course_points_to(copied):
+    sources = [*course.ROOT.glob("coursekit/**/*.py"), *copied.rglob("*.*")]
+    texts = "\n".join(path.read_text(encoding="utf-8") for path in sources)
+    pages = set(re.findall(r"\bdocs/[\w-]+\.md", texts))
+    assert "docs/writing-drills.md" in pages
+    assert [page for page in pages if not (copied.parent / page).is_file()] == []
 
 
 def test_copying_again_changes_nothing(copied):

@@ -57,6 +57,7 @@ def test_the_archive_has_the_reference_and_every_link_in_it_leads_to_a_file(buil
         "lda-exercises.ipynb": ["../lda.ipynb", "lda-solutions.ipynb"],
         "lda-solutions.ipynb": [],
     }
+    assert (chapters.parent / "docs/writing-drills.md").is_file()
     assert (chapters / "appendix/reference.md").read_text("utf-8").count("\nLDA.predict(X)\n") == 1
 
 

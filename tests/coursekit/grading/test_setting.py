@@ -226,7 +226,10 @@ def test_a_solution_that_the_release_handed_out_is_refused_but_its_work_is_grade
     source = _source.load(_assign.Assignment(course.root, "lda"))
     assert sum(source.points.values()) == 11
     course.edit_master("`nearest` ·", "nearest,")
-    assert "students would see '### Solution" in course.assign(status=1)
+    printed = course.assign(status=1)
+    assert "students would see '### Solution" in printed
+    guide = Path(printed.partition("Write that exercise as ")[2].partition(" describes")[0])
+    assert guide.is_absolute() and guide.is_file()
 
 
 @pytest.mark.parametrize(
