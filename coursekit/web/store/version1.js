@@ -18,8 +18,21 @@ export function fromVersion1(old) {
   if (passed === undefined) return { drafts };
   /** @type {Result} */
   const result = { passed: Boolean(passed), at: !passed && value.helped ? 0 : at }; // perhaps only a look at the steps
-  if (typeof passed === "string") result.text = passed;
+  if (typeof passed === "string") {
+    if (wasCleared(value.text, passed)) result.passed = null;
+    else result.text = passed;
+  }
   return { result, drafts };
+}
+
+/**
+ * Version 1 kept an exercise's pass when its code was deleted, or was replaced by the blank exercise.
+ * @param {unknown} text
+ * @param {string} passed
+ */
+function wasCleared(text, passed) {
+  const blanks = (/** @type {string} */ code) => code.split("...  # your answer").length;
+  return typeof text === "string" && (!text.trim() || blanks(text) > blanks(passed));
 }
 
 /**
