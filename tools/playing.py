@@ -87,7 +87,7 @@ def extremes(figure: Locator) -> Iterator[str]:
 
 def write(part: Locator, code: str) -> None:
     """Replace all that is in an editor."""
-    part.locator(".cm-content").press("ControlOrMeta+a")
+    part.locator("[role=textbox]").press("ControlOrMeta+a")
     part.page.keyboard.insert_text(code)
 
 
