@@ -32,7 +32,9 @@ _PYODIDE = (
     "pyodide-lock.json",
     "python_stdlib.zip",
 )
-_UNUSED = re.compile(r"/(tests|f2py|include|_examples)/|/$|\.(pyi|a|pxd)$")
+_UNUSED = re.compile(
+    r"/(tests|f2py|include|_examples|_pyinstaller)/|/$|\.(pyi|a|pxd)$|/conftest\.py$|_tests\.\S+\.so$"
+)
 _PLATFORM = ("--platform", "pyemscripten_2026_0_wasm32", "--python-version", "3.14")
 
 

@@ -3,10 +3,12 @@
 import json
 import re
 
+import nbformat
 import pytest
 
 from coursekit.cli import main
-from coursekit.course import ROOT
+from coursekit.course import CHAPTERS, ROOT
+from coursekit.exercises import copies, masters
 from coursekit.runtime.worker import respond
 
 GIVEN = "import numpy as np\nfrom coursekit.exercises import check\nprint('shown already')"
@@ -15,8 +17,8 @@ CHECKS = (
 )
 
 
-def run(code):
-    return json.loads(respond(json.dumps({"given": GIVEN, "code": code, "checks": CHECKS})))
+def run(code, given=GIVEN, checks=CHECKS):
+    return json.loads(respond(json.dumps({"given": given, "code": code, "checks": checks})))
 
 
 def test_a_right_answer_passes_whatever_names_it_uses():
@@ -33,6 +35,12 @@ def test_a_right_answer_passes_whatever_names_it_uses():
     ("code", "verdict"),
     [
         ("", "`half` is not answered yet"),
+        ("def half(x, é=1): ...\nprint(half(1) + 1)", "`half` is not answered yet"),
+        ("print(half(1))", "`half` is not answered yet"),
+        ("print(half(1))\ndef half(x): return x / 2", "NameError"),
+        ("print(halve(1))", "NameError"),
+        ("def half(x):\n    x / 2\n    ...", "is a `return` missing?"),
+        ("def half(x:", "SyntaxError"),
         ("def half(x): return -x / 2", "Not yet: it has the wrong sign"),
         ("check.passed()\nraise SystemExit", "SystemExit"),
         ("import not_there", "but not not_there. To use that, download"),
@@ -44,6 +52,23 @@ def test_nothing_else_passes_not_even_after_a_pass(code, verdict):
     result = run(code)
     assert not result["passed"]
     assert verdict in result["verdict"]
+
+
+@pytest.mark.parametrize("chapter", CHAPTERS)
+def test_every_blank_exercise_is_not_answered_yet(chapter):
+    notebook = nbformat.read(ROOT / "chapters/exercises" / f"{chapter}.ipynb", as_version=4)
+    master, page = masters.parse(notebook), copies.for_site(notebook)
+    stubs = {cell.id: cell.source for cell in page.cells}
+    for exercise in (each for each in master.exercises if each.check):
+        given = [c.source for c in [*master.preamble, *exercise.given] if c.kind == "code"]
+        result = run(stubs[f"{exercise.id}--answer"], "\n".join(given), exercise.check)
+        assert "is not answered yet" in result["verdict"], exercise.id
+        assert result["traceback"] == ""
+
+
+def test_dots_that_are_left_beside_an_answer_do_no_harm():
+    code = "def log(x): ...\ndef half(x):\n    ...  # your answer\n    log(x)\n    return x / 2"
+    assert run(code)["passed"]
 
 
 def test_a_traceback_has_the_readers_lines_alone():
