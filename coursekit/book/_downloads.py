@@ -1,17 +1,20 @@
 """What the site offers for download: blank exercises, and one archive with all a reader needs."""
 
 import re
+import shutil
 import time
 import zipfile
 from pathlib import Path
+from typing import Any
 
 import nbformat
 from nbformat import NotebookNode
 from sphinx.application import Sphinx
 from sphinx.util.osutil import relative_uri
 
+from coursekit import web
 from coursekit.content.copies import made_from, page
-from coursekit.content.files import EXERCISES, ROOT, manual, package_files
+from coursekit.content.files import EXERCISES, PRACTICE, ROOT, manual, package_files
 from coursekit.exercises import copies
 
 _ARCHIVE = "classical-ml-course"
@@ -33,6 +36,7 @@ _LINK_TO_MASTER = re.compile(rb"(\]\((?:\.\./)?exercises/\w+)\.ipynb")
 
 
 def setup(app: Sphinx) -> None:
+    app.connect("html-page-context", _rename_in_header, priority=600)  # the theme has made it
     app.connect("build-finished", _write)
 
 
@@ -41,7 +45,7 @@ def add_links(app: Sphinx, docname: str, notebook: NotebookNode) -> None:
 
     def button(target: str, name: str, text: str) -> str:
         url = relative_uri(app.builder.get_target_uri(docname), target)
-        return f'<p class="download"><a href="{url}" download="{name}">{text}</a></p>'
+        return str(web.render("exercises/download.html", url=url, name=name, text=text))
 
     archive = button(f"{_ARCHIVE}.zip", f"{_ARCHIVE}.zip", "Download the course (zip)")
     for cell in notebook.cells:
@@ -56,6 +60,25 @@ def add_links(app: Sphinx, docname: str, notebook: NotebookNode) -> None:
         notebook.cells.insert(place, nbformat.v4.new_markdown_cell(link))
 
 
+def _distinct(docname: str) -> str | None:
+    """A name such as `lda-exercises.ipynb`, for a notebook that would be saved over its chapter."""
+    if docname.startswith((EXERCISES, PRACTICE)):
+        folder, chapter = docname.split("/")[-2:]
+        return f"{chapter}-{folder}.ipynb"
+    return None
+
+
+def _rename_in_header(
+    app: Sphinx, docname: str, template: str, context: dict[str, Any], doctree: object
+) -> None:
+    """The theme's link cannot name its file, so it leads to a copy that has the name."""
+    if name := _distinct(docname):
+        for group in context.get("header_buttons", ()):
+            for button in group.get("buttons", ()):
+                if button.get("label") == "download-source-button":
+                    button["url"] = f"{button['url'].rpartition('/')[0]}/{name}"
+
+
 def _write(app: Sphinx, error: Exception | None) -> None:
     if error:
         return
@@ -65,13 +88,16 @@ def _write(app: Sphinx, error: Exception | None) -> None:
     for docname in sorted(app.env.found_docs):
         path = Path(app.env.doc2path(docname))
         name = docname + path.suffix
+        published = Path(app.outdir, "_sources", name)
         if docname.startswith(EXERCISES):
             # Sphinx has just published the master whole, hidden tests and all. Replace it.
             blank = copies.blank(nbformat.read(path, as_version=4), app.config.html_baseurl)
-            nbformat.write(blank, Path(app.outdir, "_sources", name))
+            nbformat.write(blank, published)
             files |= made_from(path)
         else:
             files[name] = _LINK_TO_MASTER.sub(rb"\1-exercises.ipynb", page(path))
+        if distinct := _distinct(docname):
+            shutil.copy(published, published.with_name(distinct))
     with zipfile.ZipFile(Path(app.outdir, f"{_ARCHIVE}.zip"), "w") as archive:
         for name, content in ({"README.md": _README.encode()} | files).items():
             entry = zipfile.ZipInfo(f"{_ARCHIVE}/{name}", time.localtime()[:6])

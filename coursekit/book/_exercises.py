@@ -6,19 +6,22 @@ from html import escape
 from pathlib import Path
 
 import nbformat
+from docutils import nodes
 from nbformat import NotebookNode, v4
 from sphinx.application import Sphinx
 from sphinx.util.osutil import relative_uri
 
+from coursekit import web
 from coursekit.book import _assets
 from coursekit.content.files import EXERCISES
 from coursekit.exercises import copies, markers
-from coursekit.exercises.masters import Cell, Exercise, Master, parse
+from coursekit.exercises.masters import Cell, Master, parse
 
 _CHECKS = "_static/exercises/{}.json"
 
 
 def setup(app: Sphinx) -> None:
+    app.connect("doctree-read", _anchor)
     app.connect("build-finished", _write_checks)
 
 
@@ -30,18 +33,38 @@ def page(app: Sphinx, docname: str, master: NotebookNode) -> NotebookNode:
     for exercise in parsed.exercises:
         name = exercise.id
         if exercise.written_points:
-            cells[f"{name}--hint"].append(v4.new_markdown_cell(_written(exercise)))
+            cells[f"{name}--hint"].append(_html("written", exercise=exercise))
         if exercise.check:
             (stub,), (visible,) = cells[f"{name}--answer"], cells[name]
-            cells[stub.id] = [v4.new_markdown_cell(_runnable(exercise, stub.source))]
+            cells[stub.id] = [_html("runnable", exercise=exercise, stub=stub.source)]
             shown = f"```python\n{visible.source}\n```"
             cells[name] = [v4.new_markdown_cell(copies.folded("The first checks", shown))]
     notebook.cells = [cell for group in cells.values() for cell in group]
-    _assets.declare(app, docname, "python")
-    _assets.declare(app, docname, "exercises")
-    progress = _progress(app, docname, parsed)
-    notebook.cells.insert(len(parsed.preamble), v4.new_markdown_cell(progress))
+    checked = {number: e.id for number, e in enumerate(parsed.exercises, 1) if e.check}
+    notebook.cells.insert(len(parsed.preamble), _html("progress", checked=checked))
+    _declare(app, docname, parsed)
     return notebook
+
+
+def _html(template: str, **values: object) -> NotebookNode:
+    return v4.new_markdown_cell(str(web.render(f"exercises/{template}.html", **values)))
+
+
+def _declare(app: Sphinx, docname: str, master: Master) -> None:
+    chapter, here = docname.removeprefix(EXERCISES), app.builder.get_target_uri(docname)
+    checks = _assets.address(app, docname, _CHECKS.format(chapter), _checks(master).encode())
+    notebook = relative_uri(here, f"_sources/{docname}.ipynb")
+    _assets.declare(app, docname, "python")
+    _assets.declare(app, docname, "exercises", chapter=chapter, checks=checks, notebook=notebook)
+    app.env.metadata[docname]["exercises"] = [exercise.id for exercise in master.exercises]
+
+
+def _anchor(app: Sphinx, doctree: nodes.document) -> None:
+    """`#answer-ID` leads to an exercise's title. Unlike the title's own ID, it never changes."""
+    if names := app.env.metadata[app.env.docname].get("exercises"):
+        sections = doctree.next_node(nodes.section).findall(nodes.section, include_self=False)
+        for section, name in zip(sections, names, strict=True):
+            section["ids"].append(f"answer-{name}")
 
 
 def code_box(code: str, label: str) -> str:
@@ -76,39 +99,3 @@ def _write_checks(app: Sphinx, error: Exception | None) -> None:
 
 def _code(cells: Iterable[Cell]) -> str:
     return "\n".join(cell.source for cell in cells if cell.kind == "code")
-
-
-def _written(exercise: Exercise) -> str:
-    return (
-        '<div class="written"><label>Your written answer. It is saved, but not checked.'
-        f'<textarea rows="3" data-written="{exercise.id}--written"></textarea></label></div>'
-    )
-
-
-def _runnable(exercise: Exercise, stub: str) -> str:
-    return f"""<div class="runnable code-box" id="answer-{exercise.id}"
- data-exercise="{exercise.id}">
-{code_box(stub, f"Your code for {exercise.title}")}
-<div class="strip"><button type="button" data-part="run">Run and check</button>
-<button type="button" data-part="stop" hidden>Stop</button>
-<button type="button" data-part="clear">Clear</button></div>
-<p role="status"></p><pre data-part="printed" hidden></pre></div>"""
-
-
-def _progress(app: Sphinx, docname: str, master: Master) -> str:
-    chapter, here = docname.removeprefix(EXERCISES), app.builder.get_target_uri(docname)
-    checks = _assets.address(app, docname, _CHECKS.format(chapter), _checks(master).encode())
-    links = "".join(
-        f'<a href="#answer-{e.id}" data-for="{e.id}" data-number="{n}">{n}</a>'
-        for n, e in enumerate(master.exercises, 1)
-        if e.check
-    )
-    return f"""<div class="exercise-progress" data-page="{chapter}"
- data-checks="{checks}"
- data-notebook="{relative_uri(here, f"_sources/{docname}.ipynb")}"
- data-file="{chapter}-exercises.ipynb">
-<div class="strip"><b data-part="count"></b>
-<progress aria-label="Exercises passed"></progress></div>
-<div class="strip">{links}</div>
-<p data-part="notice" aria-live="polite">To run your code here, turn on JavaScript.</p>
-<div class="strip"><button type="button">Download my answers</button></div></div>"""

@@ -1,8 +1,24 @@
 // A box for Python, from `code.html`. It is a textarea until the reader comes near and CodeMirror has loaded.
 
+/** @import {replaceWithEditor} from "./editor.js" */
 import { loadData } from "../shared/data.js";
 import { plainField, rewrite } from "./field.js";
 import { settings } from "./settings.js";
+
+/** @type {Set<(replace: typeof replaceWithEditor) => void>} The boxes that are still textareas. */
+const plain = new Set();
+
+/** All change at once, so that none does so later under the reader's eyes. If the editor cannot be had, they stay. */
+async function upgrade() {
+  const replace = settings.editor && (await loadData(settings.editor).catch(() => null));
+  if (!replace || !plain.size) return;
+  const seen = document.querySelector("textarea:focus") ?? document.elementFromPoint(innerWidth / 2, innerHeight / 2);
+  const steady = seen?.closest(":not(textarea)") ?? document.body;
+  const { top } = steady.getBoundingClientRect();
+  for (const swap of plain) swap(replace);
+  const moved = steady.getBoundingClientRect().top - top; // the boxes above may wrap their lines differently
+  if (Math.abs(moved) >= 1) scrollBy({ top: moved, behavior: "instant" });
+}
 
 /**
  * @param {HTMLTextAreaElement} textarea
@@ -12,14 +28,12 @@ export function codeBox(textarea, { changed = () => {}, run }) {
   let field = plainField(textarea, changed);
   let composing = false;
 
-  async function upgrade() {
-    /** @type {typeof import("./editor.js").replaceWithEditor | null} If it cannot be had, the textarea will do. */
-    const replaceWithEditor = settings.editor ? await loadData(settings.editor).catch(() => null) : null;
-    if (!replaceWithEditor || composing || !textarea.isConnected) return;
+  plain.add(function swap(replace) {
+    if (composing) return;
+    plain.delete(swap);
     near.disconnect();
-    field = replaceWithEditor(textarea, { changed, run });
-  }
-
+    field = replace(textarea, { changed, run });
+  });
   const near = new IntersectionObserver((seen) => seen.some((entry) => entry.isIntersecting) && upgrade(), {
     rootMargin: "200px",
   });
@@ -50,6 +64,9 @@ export function codeBox(textarea, { changed = () => {}, run }) {
      * Show a text that came from elsewhere, such as the store. `changed` does not hear of it.
      * @param {string} text
      */
-    show: (text) => rewrite(field, text),
+    show(text) {
+      rewrite(field, text);
+      if (text !== textarea.defaultValue) upgrade(); // they have worked here, so the browser has the editor
+    },
   };
 }

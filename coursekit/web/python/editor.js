@@ -38,6 +38,7 @@ export function replaceWithEditor(textarea, { changed, run }) {
         ...historyKeymap,
         indentWithTab,
       ]),
+      EditorView.domEventHandlers({ beforeinput: insertLines }),
       EditorView.lineWrapping,
       EditorView.contentAttributes.of({ "aria-label": textarea.getAttribute("aria-label") ?? "" }),
       EditorView.updateListener.of(({ transactions }) => {
@@ -54,6 +55,17 @@ export function replaceWithEditor(textarea, { changed, run }) {
       view.dispatch({ changes, annotations: [Transaction.remote.of(!own), Transaction.addToHistory.of(own)] });
     },
   };
+}
+
+/**
+ * A keyboard may insert several lines at once. CodeMirror would read them back from the page, and can miss a break.
+ * @param {InputEvent} event
+ * @param {EditorView} view
+ */
+function insertLines({ inputType, data, cancelable }, view) {
+  if (inputType !== "insertText" || !cancelable || !data || !/[\r\n]/.test(data)) return false;
+  view.dispatch(view.state.replaceSelection(data), { userEvent: "input.paste", scrollIntoView: true });
+  return true;
 }
 
 Object.assign(document.currentScript ?? {}, { data: replaceWithEditor }); // for `loadData`
