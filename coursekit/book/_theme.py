@@ -9,6 +9,7 @@ from coursekit import web
 
 # Jupyter Book always loads these. The site uses none, and Thebe's script throws.
 _UNUSED = ("thebe", "togglebutton", "toggleHint", "toggleOpen", "design-tabs", "sphinx-design")
+_UNUSED += ("sphinx_highlight",)  # it wipes the history's state, which says where Back returns to
 
 
 def setup(app: Sphinx) -> None:
