@@ -82,6 +82,5 @@ def _render(
         return f"{address}#{entry.place}" if entry.place or not address else address
 
     root = app.config.root_doc
-    home = Entry(app.env.titles[root].astext(), root)
-    parts = [("", [home]), *app.env.metadata[root]["menu"]]
+    parts = [("", [Entry("Front page", root)]), *app.env.metadata[root]["menu"]]
     context["menu"] = web.render("menu/entries.html", parts=parts, page=page, link=link)
