@@ -75,7 +75,7 @@ class Reader:
 
     def until(self, condition):
         passing = JavascriptException, StaleElementReferenceException
-        return WebDriverWait(self.driver, 60, 0.05, passing).until(lambda _: condition())
+        return WebDriverWait(self.driver, 30, 0.05, passing).until(lambda _: condition())
 
     def open(self, path):
         self.driver.get(f"{self.site}/{path}")

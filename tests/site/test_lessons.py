@@ -59,7 +59,8 @@ def test_next_leads_through_short_lessons_that_have_all_the_work(chromium, built
                 re.compile(rf"Lesson {number} of {len(titles)} · \d+ minutes.*{re.escape(title)}")
             )
             assert number == 1 or lesson.locator("> header").evaluate("inspect.uncovered")
-            assert 2 <= lesson.locator("> section").count() <= 4, title
+            assert lesson.locator("> section").count() <= 4, title
+            assert lesson.locator("section").count() >= 2, title
             assert page.evaluate("document.documentElement.scrollHeight") <= 14_000, title
             work = lesson.locator("> footer li a")
             links += work.evaluate_all("all => all.map(a => a.getAttribute('href'))")

@@ -167,7 +167,7 @@ def test_a_bad_file_changes_nothing_and_says_why(page):
         (json.dumps(RELEASED | {"version": 3}), "newer version"),
         (json.dumps(RELEASED | {"version": 2}), "is damaged"),
         (json.dumps(RELEASED | {"items": {DRILL: {"typed": 5}}}), "is damaged at svm:drill-margin"),
-        (" " * 21_000_000, "larger than any record"),
+        (" " * 5_100_000, "larger than any record"),
         (json.dumps(RELEASED | {"items": RELEASED["items"] | {"svm:x": 3}}), "is damaged"),
     ]:
         expect(import_file(page, content.encode())).to_contain_text(why)
@@ -187,10 +187,10 @@ def test_a_marked_exam_crosses_each_blank(page):
 
 
 def test_an_exam_that_is_shorter_than_was_asked_says_so(page):
-    questions = {c: len(items(course.ROOT / f"chapters/{c}.ipynb")) for c in course.CHAPTERS}
-    assert questions["lda"] < 12
-    notice = start_exam(page, "Linear discriminant", 6)
-    expect(notice).to_contain_text(f"6 drills and {questions['lda']} questions")
+    questions = len(items(course.ROOT / "chapters/evaluation.ipynb"))
+    assert questions < 12
+    notice = start_exam(page, "Model evaluation", 6)
+    expect(notice).to_contain_text(f"6 drills and {questions} questions")
     expect(notice).to_be_in_viewport()
 
 

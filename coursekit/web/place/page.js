@@ -19,6 +19,8 @@ let paused = false;
 /** Goes to where the reader is to be. It is called again as the page fills in, until they set off. */
 let arrive = () => {};
 let settled = false;
+/** Until the page is loaded, the browser too scrolls it: to the address, wherever the reader was. */
+let loaded = false;
 /** Where they arrived, and how far from there they must read before that is their place in the page. */
 let [arrival, glance] = [0, 0];
 
@@ -32,7 +34,11 @@ export function start() {
 
   for (const type of ["wheel", "touchstart", "keydown", "pointerdown"])
     addEventListener(type, setOff, { passive: true });
-  addEventListener("load", () => document.fonts.ready.then(arriveAgain)); // they rewrap the text
+  addEventListener("load", async () => {
+    await document.fonts.ready; // they rewrap the text
+    arriveAgain();
+    loaded = true;
+  });
   addEventListener("popstate", () => {
     if (current && !paused) remember(current);
     route();
@@ -121,8 +127,10 @@ function measure() {
     goTo(place);
     [arrive, settled, width, arrival] = [() => goTo(place), false, now, scrollY];
     requestAnimationFrame(arriveAgain);
-  } else if (Math.abs(scrollY - arrival) > 1 || settled) {
+  } else if (settled || (loaded && Math.abs(scrollY - arrival) > 1)) {
     [current, settled] = [here(), true];
+  } else if (scrollY !== arrival) {
+    arriveAgain();
   }
 }
 

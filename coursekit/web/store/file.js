@@ -12,7 +12,7 @@ const READERS = new Map([
   [1, fromVersion1],
   [2, (item) => item],
 ]);
-const MOST_MEGABYTES = 20;
+const MOST_MEGABYTES = 5; // a browser stores no more for one site
 
 /** @returns {number} How many items the file has. */
 export function exportRecord() {
