@@ -1,15 +1,20 @@
-"""The weight of each page and the latency of its figures: `python -m benchmarks.pages`."""
+"""The weight of each page, the work of loading it, and the latency of its figures.
 
+python -m benchmarks.pages [PAGE ...] [--site FOLDER]
+"""
+
+import argparse
 import gzip
 import statistics
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from playwright.sync_api import Page
+from playwright.sync_api import Browser, Page
 
 from coursekit.course import CHAPTERS, ROOT
 from tools import browser, site
 
+LOADS = 5
 # A message posted from an animation frame arrives once that frame is laid out and painted.
 MOVES = """async (figure) => {
   const all = inspect.settings(figure), times = [];
@@ -26,39 +31,59 @@ MOVES = """async (figure) => {
 REQUESTS = "[location.href, ...performance.getEntriesByType('resource').map(e => e.name)]"
 
 
-def kilobytes(url: str) -> float:
-    """The gzipped size of the file that our server sends for `url`."""
-    path = Path(ROOT, "_build", urlsplit(url).path.lstrip("/"))
-    return len(gzip.compress(path.read_bytes())) / 1e3
-
-
-def row(page: Page) -> str:
-    """What loads before any scrolling, then the heaviest figure and the slowest."""
+def kilobytes(page: Page, folder: Path) -> dict[str, float]:
+    """The gzipped size of each file that `page` has asked for, from the site in `folder`."""
     page.wait_for_load_state("networkidle")
-    first_load = sum(map(kilobytes, set(page.evaluate(REQUESTS))))
-    moves = [
-        statistics.median(figure.evaluate(MOVES))
-        for figure in browser.figures(page)
-        if figure.get_attribute("data-frames")
-    ]
-    if not moves:
-        return f"{first_load:,.0f} kB | |"
-    frames = page.evaluate("[...document.scripts].filter(s => s.drawn).map(s => s.src)")
-    return f"{first_load:,.0f} kB | {max(map(kilobytes, frames)):.0f} kB | {max(moves):.1f} ms"
+    paths = {urlsplit(url).path.lstrip("/") for url in page.evaluate(REQUESTS)}
+    return {path: len(gzip.compress((folder.parent / path).read_bytes())) / 1e3 for path in paths}
+
+
+def main_thread(chromium: Browser, url: str) -> float:
+    """The seconds for which a first visit, at a phone's width, keeps the main thread busy."""
+    with chromium.new_context(viewport={"width": browser.PHONE, "height": 800}) as tab:
+        page = tab.new_page()
+        session = tab.new_cdp_session(page)
+        session.send("Performance.enable")
+        page.goto(url, wait_until="networkidle")
+        metrics = session.send("Performance.getMetrics")["metrics"]
+        return next(metric["value"] for metric in metrics if metric["name"] == "TaskDuration")
+
+
+def row(chromium: Browser, url: str, folder: Path) -> list[str]:
+    """What loads before any scrolling, then the heaviest figure and the slowest."""
+    busy = statistics.median(main_thread(chromium, url) for _ in range(LOADS))
+    with browser.visit(chromium, url) as (page, _):
+        loading = [f"{sum(kilobytes(page, folder).values()):,.0f} kB", f"{busy:.2f} s"]
+        moves = [
+            statistics.median(figure.evaluate(MOVES))
+            for figure in browser.figures(page)
+            if figure.get_attribute("data-frames")
+        ]
+        if not moves:
+            return [*loading, "", ""]
+        frames = [size for path, size in kilobytes(page, folder).items() if "/frames/" in path]
+        return [*loading, f"{max(frames):.0f} kB", f"{max(moves):.1f} ms"]
 
 
 def main() -> None:
-    site.build(ROOT).check_returncode()
-    print(
-        "| Page | First load | Heaviest figure | Slowest figure's median move |\n"
-        + "|---" * 4
-        + "|"
-    )
-    with browser.served(ROOT / "_build" / "html") as url, browser.chromium() as chromium:
-        work = [f"{kind}/{chapter}" for kind in ("exercises", "practice") for chapter in CHAPTERS]
-        for name in [*site.pages_with_figures(), "playground", *work, "revision"]:
-            with browser.visit(chromium, f"{url}/chapters/{name}.html") as (page, _):
-                print(f"| {name} | {row(page)} |", flush=True)
+    work = [f"{kind}/{chapter}" for kind in ("exercises", "practice") for chapter in CHAPTERS]
+    pages = [*site.pages_with_figures(), "playground", *work, "revision"]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("pages", nargs="*", default=pages, help="such as svm or practice/lda")
+    parser.add_argument("--site", type=Path, help="a built site, instead of building this one")
+    asked = parser.parse_args()
+    folder = (asked.site or ROOT / "_build" / "html").resolve()
+    if not asked.site:
+        site.build(ROOT).check_returncode()
+    for name in asked.pages:
+        if not (folder / "chapters" / f"{name}.html").exists():
+            parser.error(f"{folder} has no chapters/{name}.html")
+    print("| Page | First load | Main thread | Heaviest figure | Slowest figure's median move |")
+    print("|---" * 5 + "|")
+    with browser.served(folder) as url, browser.chromium() as chromium:
+        for name in asked.pages:
+            cells = row(chromium, f"{url}/chapters/{name}.html", folder)
+            print(f"| {' | '.join([name, *cells])} |", flush=True)
 
 
 if __name__ == "__main__":
