@@ -1,1 +1,1 @@
-/* Replaces the theme's 1.5 MB icon script. The theme's icon font draws the same icons. */
+/* Replaces the theme's 1.5 MB icon script. `theme/icons.css` draws the icons. */

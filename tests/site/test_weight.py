@@ -1,0 +1,73 @@
+"""What a first visit downloads, and the icons and formulas that need no large font."""
+
+import re
+from pathlib import Path
+
+import pytest
+from fontTools.ttLib import TTFont
+from sphinx_book_theme import header_buttons
+
+from benchmarks.pages import kilobytes
+from coursekit import course
+from coursekit.book import _css
+from tools import browser
+
+pytestmark = pytest.mark.slow
+
+LIMIT = 500  # kB, gzipped
+# A whole chapter needs all the fonts that any of its lessons does.
+HEAVIEST = [
+    *(f"chapters/{name}.html?all" for name in course.CHAPTERS),
+    *(f"chapters/{name}.html" for name in ("index", "capstone", "playground", "revision")),
+    *(f"chapters/{kind}/svm.html" for kind in ("exercises", "practice", "sheets")),
+    "chapters/appendix/reference.html",
+    "search.html?q=gamma",
+]
+
+
+@pytest.mark.parametrize("name", HEAVIEST)
+def test_a_first_load_is_within_the_limit(chromium, built, url, name):
+    with browser.visit(chromium, f"{url}/{name}") as (page, _):
+        sizes = kilobytes(page, built)
+        assert sum(sizes.values()) <= LIMIT, sizes
+        assert [path for path in sizes if "/webfonts/" in path] == []
+
+
+def test_every_icon_of_the_themes_buttons_is_drawn(chromium, built, url):
+    folder = Path(header_buttons.__file__).parent  # these show once the repository is named
+    sources = [*folder.glob("*.py"), built / "chapters" / "svm.html", built / "search.html"]
+    text = "".join(path.read_text(encoding="utf-8") for path in sources)
+    icons = {*re.findall(r"\b(?:fas|fa-solid) fa-[a-z-]+", text), "fab fa-github", "fab fa-gitlab"}
+    with browser.visit(chromium, f"{url}/search.html") as (page, _):
+        undrawn = page.evaluate(
+            """async (icons) => {
+              const undrawn = [];
+              for (const className of icons) {
+                const icon = Object.assign(document.createElement("i"), { className });
+                const { maskImage } = getComputedStyle(document.body.appendChild(icon), "::before");
+                const image = Object.assign(new Image(), { src: maskImage.slice(5, -2) });
+                if (maskImage === "none") undrawn.push(className);
+                else await image.decode();
+              }
+              return undrawn;
+            }""",
+            sorted(icons),
+        )
+    assert "fas fa-rocket" in icons
+    assert undrawn == []
+
+
+def test_every_glyph_of_every_formula_has_its_style_and_is_in_its_font(built):
+    css = (built / "_static" / "maths" / "maths.css").read_text(encoding="utf-8")
+    pages = "".join(path.read_text(encoding="utf-8") for path in built.glob("chapters/**/*.html"))
+    used = set(re.findall(r"\bmjx-c[0-9A-F]+\b", pages))
+    assert len(used) > 100
+    assert used == set(re.findall(r"\bmjx-c[0-9A-F]+\b", css))
+    italic = TTFont(built / "_static" / "maths" / "fonts" / "MathJax_Math-Italic.woff")
+    assert set(map(ord, "xyβγω")) <= set(italic.getBestCmap())
+
+
+def test_a_rule_stays_if_any_of_its_selectors_is_used():
+    css = "a{b:c}.x{b:c}.x,p{b:c}p:not(.x){b:c}.x:is(a,p){b:c}@media print{.x{b:c}p{b:c}}"
+    kept = _css.without(css, lambda selector: ".x" in selector)
+    assert kept == "a{b:c}.x,p{b:c}p:not(.x){b:c}@media print{p{b:c}}"
