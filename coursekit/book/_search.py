@@ -1,8 +1,8 @@
-"""Gives Sphinx's search each section as a document, with its text and the glossary's synonyms."""
+"""What search reads: each section's text, the words that share a stem, and the glossary's names."""
 
-import functools
 import json
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
@@ -30,29 +30,35 @@ def _add_to_search_page(
     app: Sphinx, pagename: str, template: str, context: dict[str, Any], doctree: object
 ) -> None:
     if pagename == "search":
-        index = json.dumps(_index(app), ensure_ascii=False)
+        index = json.dumps(_index(app), ensure_ascii=False, separators=(",", ":"))
         _assets.declare(
             app, pagename, "search", index=_assets.publish_data(app, pagename, _INDEX, index)
         )
 
 
 def _index(app: Sphinx) -> dict[str, Any]:
-    """What Sphinx's `performTermsSearch` reads, and what `search.js` adds to it."""
+    """The `Index` of `web/search/find.js`."""
     pages = {page: app.env.get_doctree(page) for page in sorted(app.env.found_docs)}
-    sections = {
-        f"{app.builder.get_target_uri(page)}#{name}": entry
+    sections = [
+        {"url": f"{app.builder.get_target_uri(page)}#{name}", **entry}
         for page, doctree in pages.items()
         for name, entry in _sections(page, doctree, app.env.titles[page].astext())
+    ]
+    return {
+        "sections": sections,
+        "glossary": list(_terms(app, pages[_GLOSSARY])) if _GLOSSARY in pages else [],
+        "families": _families(" ".join(f"{s['title']} {s['text']}" for s in sections)),
+        "common": sorted(SearchEnglish.stopwords),
     }
-    english, terms = SearchEnglish({}), defaultdict(list)
-    stem = functools.cache(english.stem)
-    for number, entry in enumerate(sections.values()):
-        words = english.split(f"{entry['title']} {entry['text']}".lower())
-        for term in sorted(set(map(stem, words))):
-            terms[term].append(number)
-    glossary = list(_terms(app, pages[_GLOSSARY])) if _GLOSSARY in pages else []
-    index = {"docnames": list(sections), "filenames": [], "titles": [], "titleterms": {}}
-    return index | {"terms": terms, "sections": sections, "glossary": glossary}
+
+
+def _families(text: str) -> list[list[str]]:
+    """Each stem, without accents, and then its words. So the page needs no stemmer."""
+    english, families = SearchEnglish({}), defaultdict(list)
+    for word in sorted(set(re.findall("[a-zà-öø-ž]{3,}", text.lower()))):
+        bare = unicodedata.normalize("NFD", word).encode("ascii", "ignore").decode()
+        families[english.stem(bare)].append(word)
+    return [list(dict.fromkeys([stem, *words])) for stem, words in families.items()]
 
 
 def _sections(page: str, doctree: nodes.document, title: str) -> Iterator[tuple[str, Any]]:

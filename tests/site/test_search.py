@@ -1,7 +1,7 @@
 """Search, from the box to the marked word."""
 
+import json
 import re
-from urllib.parse import quote
 
 import pytest
 from playwright.sync_api import expect
@@ -19,7 +19,9 @@ def page(chromium, url):
 
 
 def results(page, query):
-    page.goto(f"{page.url.partition('?')[0]}?q={quote(query)}")
+    box = page.locator("article").get_by_role("searchbox")
+    box.fill(query)
+    box.press("Enter")
     expect(page.locator("#search-results h2")).to_have_text(re.compile("section|Nothing"))
     return page.locator("ul.search > li")
 
@@ -46,6 +48,8 @@ def test_a_result_leads_to_its_section_with_the_word_marked(chromium, built, url
         ("验证", "evaluation", "splitting-the-data|cross-validation"),
         ("交叉验证", "evaluation", "cross-validation"),
         ("逻辑回归", "logistic_regression", ""),
+        ("核方法", "svm", "kernel"),
+        ("regulariz", "logistic_regression", "regularisation"),
         ("5x2cv", "evaluation", "the-5x2cv-test"),
         ("5×2cv", "evaluation", "the-5x2cv-test"),
         ("regularization", "logistic_regression", "regularisation"),
@@ -61,15 +65,74 @@ def test_the_first_result_teaches_the_term(page, query, chapter, section):
     expect(link).to_have_attribute("href", re.compile(rf"chapters/{chapter}\.html.*#.*({section})"))
 
 
-def test_every_name_in_the_glossary_finds_its_section_at_once(page):
+def test_every_name_in_the_glossary_finds_its_section_at_once(page, built):
     results(page, "loss")
-    names = page.evaluate(
-        """() => Search._index.glossary.flatMap(({ names, url }) => names.map(
-          name => [name, findSections(name).slice(0, 3).some(found => found.url == url)]
-        ))"""
+    script = (built / "_static" / "sections.js").read_text(encoding="utf-8")
+    glossary = json.loads(script.partition(" = ")[2].removesuffix(";"))["glossary"]
+    names = [(name, entry["url"]) for entry in glossary for name in entry["names"]]
+    missed = page.evaluate(
+        """(names) => names.filter(([name, url]) => {
+          const form = document.querySelector("article form");
+          form.q.value = name;
+          form.requestSubmit();
+          const links = [...document.querySelectorAll("ul.search a")].slice(0, 3);
+          return !links.some((link) => link.getAttribute("href").replace(/\\?.*#/, "#") === url);
+        })""",
+        names,
     )
     assert len(names) > 400
-    assert [name for name, found in names if not found] == []
+    assert missed == []
+
+
+@pytest.mark.parametrize(
+    ("query", "written"),
+    [
+        ("tradeoff", "trade-off"),
+        ("crossvalidation", "cross-validation"),
+        ("datasets", "data sets?"),
+        ("over-fitting", "overfit.*"),
+        ("hyper plane", "hyperplanes?"),
+        ("gamma", "γ"),
+        ("lambda", "λ"),
+        ("regulariz", "regularis.*"),
+        ("eigenv", "eigenv.*"),
+        ("kernels", "kernels?"),
+        ("核方法", "kernel.*|核.*"),
+        ("什么是支持向量", "support vector.*|支持向量.*"),
+    ],
+)
+def test_a_word_is_found_as_the_text_writes_it(page, query, written):
+    marks = results(page, query).first.locator("mark").all_inner_texts()
+    assert any(re.fullmatch(written, mark, re.I) for mark in marks), marks
+
+
+@pytest.mark.parametrize("query", ["constructor", "__proto__", "toString", "\\", "(", "的", "a.b*"])
+def test_no_query_throws(page, query):
+    results(page, "loss")
+    results(page, query)
+    expect(page.locator("ul.search a[href*='mark=loss']")).to_have_count(0)
+
+
+@pytest.mark.parametrize(("query", "written"), [("tradeoff", "trade-off"), ("gamma", "γ")])
+def test_a_result_arrives_in_its_lesson_and_back_returns_to_the_list(page, query, written):
+    link = results(page, query).locator("a").first
+    section = link.get_attribute("href").partition("#")[2]
+    link.click()
+    mark = page.locator(f"[id='{section}'] mark").first
+    expect(mark).to_contain_text(written, ignore_case=True)
+    expect(mark).to_be_in_viewport()
+    expect(page.locator(".lesson:visible")).to_have_count(1)
+    page.go_back()
+    expect(link).to_have_attribute("href", re.compile(f"#{section}$"))
+
+
+def test_an_index_that_did_not_load_is_tried_again(chromium, url):
+    with browser.visit(chromium, f"{url}/search.html") as (page, _):
+        page.route("**/sections.js*", lambda route: route.abort(), times=1)
+        page.locator("article").get_by_role("searchbox").fill("loss")
+        page.keyboard.press("Enter")
+        expect(page.locator("#search-results")).to_contain_text("Check your connection")
+        expect(results(page, "loss")).to_have_count(40)
 
 
 @pytest.mark.parametrize("query", ["McNemar", "gradient", "kernel margin"])
