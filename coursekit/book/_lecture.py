@@ -19,3 +19,4 @@ def _add_view(
 ) -> None:
     if pagename in _PAGES:
         _assets.declare(app, pagename, "lecture")
+        context["lecture"] = True  # for layout.html

@@ -38,6 +38,23 @@ WALK = """(least) => {
   return [...faults, ...missed.map((item) => `never shown: ${item.textContent.slice(0, 50)}`)];
 }"""
 
+# Explains each question, and reports those that then do not fit or are small.
+EXPLAIN = """async (least) => {
+  const [article, faults] = [document.querySelector("article"), []];
+  const frame = () => new Promise(requestAnimationFrame);
+  for (const form of article.querySelectorAll("form.question:not(details *)")) {
+    location.hash = `lecture=question-${form.dataset.question}&v=1`;
+    await frame();
+    form.querySelector("[aria-expanded]").click();
+    while (!form.querySelector("[aria-expanded=true]")) await frame();
+    for (let i = 0; i < 3; i++) await frame();
+    const size = parseFloat(getComputedStyle(article).fontSize);
+    if (size < least || article.scrollHeight > article.clientHeight)
+      faults.push(`${form.dataset.question}, explained in ${size} px`);
+  }
+  return faults;
+}"""
+
 # Axe walks hidden elements too. Most are prose, code, and shapes that it does not judge.
 THIN = """document.querySelectorAll(`section > :is(p, table, .equation), article details,
   .cell_input, mjx-math, .explorer-panel svg > *, .bd-sidebar-primary *`)
@@ -72,7 +89,7 @@ def test_every_screen_fits_a_projector(chromium, url, chapter):
         for width, height in (1280, 720), (1024, 768):  # 1920 x 1080 is the first, enlarged
             page.set_viewport_size({"width": width, "height": height})
             problems += page.evaluate(WALK, 16)
-        assert problems == []
+        assert problems + page.evaluate(EXPLAIN, 16) == []
 
 
 def test_it_opens_steps_and_leaves_at_the_readers_place(lda):
@@ -119,11 +136,41 @@ def test_a_slider_keeps_its_keys_and_reload_keeps_its_screen(lda):
 def test_a_question_is_marked_and_its_explanation_fits(lda):
     go(lda, "question-shuffled-labels")
     question = lda.locator("form.question:visible")
+    size = question.evaluate("form => getComputedStyle(form).fontSize")
+    playing.press(question, "Explain all")
+    expect(question).not_to_have_css("font-size", size)
+    playing.press(question, "Explain all")
+    expect(question).to_have_css("font-size", size)
     question.get_by_role("radio").first.press("ArrowDown")
     playing.press(question, "Check")
     expect(question.get_by_role("status")).to_contain_text("Right.")
     playing.press(question, "Explain all")
     expect(question).to_be_in_viewport(ratio=1)
+    assert question.evaluate("form => parseFloat(getComputedStyle(form).fontSize)") > 18
+
+
+def test_a_key_opens_it_in_any_lesson_and_it_reopens_where_it_was_left(lda):
+    lessons, count = lda.locator(".lesson"), lda.locator(".lecture-count")
+    third = lessons.nth(2)
+    third.evaluate("lesson => inspect.reveal(lesson)")
+    lda.keyboard.press("l")
+    assert at(lda) == screen(third.locator("section").first.get_attribute("id"))
+    expect(lda.locator(".lessons:visible, .lesson > :is(header, footer):visible")).to_have_count(0)
+    for key, lesson in ("PageUp", 1), ("PageUp", 1), ("End", -1), ("PageUp", -1), ("Home", 0):
+        lda.keyboard.press(key)
+        left = at(lda)
+        lda.keyboard.press("Escape")
+        expect(lessons.nth(lesson)).to_be_visible()
+        expect(lda.locator(".lesson:visible")).to_have_count(1)
+        lda.keyboard.press("l")
+        assert at(lda) == left
+    lda.go_back()
+    expect(count).to_be_hidden()
+
+    lda.locator(".search-button__button:visible").click()
+    lda.keyboard.type("loss")
+    expect(lda.get_by_role("searchbox")).to_have_value("loss")
+    expect(count).to_be_hidden()
 
 
 def test_links_lead_to_their_screens_or_say_why_not(lda):
@@ -146,6 +193,7 @@ def test_a_playground_is_live_and_each_kind_of_screen_passes_axe(chromium, url):
     address = f"{url}/chapters/lda.html{screen('playground-own_direction')}"
     with browser.visit(chromium, address, 1280, "dark") as (page, problems):
         figure = playing.start(page)
+        expect(figure.get_by_text("arrows move it")).to_be_in_viewport(ratio=1)
         before, point = playing.readout(figure), figure.locator(".point").first
         point.press("ArrowRight")
         assert playing.readout(figure) != before
