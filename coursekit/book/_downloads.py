@@ -96,6 +96,8 @@ def _write(app: Sphinx, error: Exception | None) -> None:
             files |= made_from(path)
         else:
             files[name] = _LINK_TO_MASTER.sub(rb"\1-exercises.ipynb", page(path))
+            if path.suffix == ".md":  # its source may be a place for what the build fills in
+                published.write_bytes(page(path))
         if distinct := _distinct(docname):
             shutil.copy(published, published.with_name(distinct))
     with zipfile.ZipFile(Path(app.outdir, f"{_ARCHIVE}.zip"), "w") as archive:

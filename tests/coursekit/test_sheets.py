@@ -45,3 +45,19 @@ def test_renumbering_follows_each_reference_and_leaves_other_numbers(tmp_path):
     write(folder / "lda.ipynb", r"$$a \tag{4.1}$$ $$b \tag{4.1}$$")
     with pytest.raises(ValueError, match=r"uses the tag 4\.1 again"):
         renumber.renumber(folder)
+
+
+def test_a_sheet_reads_markdown_and_not_what_looks_like_it(tmp_path):
+    write(
+        tmp_path / "lda.ipynb",
+        "## Real\n\n```python\nx = 1\n\n# A comment\n\n> **Mistake.** In code.\n```",
+        "> **Lemma.** Write `\\boxed{x}`.\n\n>",
+        "Prose.\n> **Result (`a**b`).** $[0, 1](x)$ and [far](https://example.org).\n>\n"
+        "> $$\\boxed{y}$$",
+    )
+    text = sheets.filled("<!-- formula sheet -->", tmp_path / "sheets/lda.md")
+    assert text.split("\n\n")[1:-1] == [
+        "## Results",
+        "> **[Result (`a**b`).](../lda.ipynb#Real)** $[0, 1](x)$ and [far](https://example.org).\n"
+        ">\n> $$\\boxed{y}$$",
+    ]
