@@ -122,6 +122,12 @@ export function openDraft(name, view) {
       [shown, outside, writer] = [undefined, value, newWriter()];
       refresh();
     },
+    /** Show the reader's own work again. */
+    attach() {
+      [shown, outside] = [undefined, undefined];
+      refresh();
+      if (!shown) view.show(undefined);
+    },
     close,
   };
 }
