@@ -3,20 +3,20 @@
 import csv
 import io
 import re
-import unicodedata
 from collections.abc import Sequence
 from itertools import combinations
 
 import numpy as np
 
-from coursekit.playgrounds._state import Rules, State, checked, limits_round
+from coursekit.interactive.numbers import Marks, is_missing, narrowed
+from coursekit.interactive.text import told_apart
+from coursekit.playgrounds._state import LONGEST_NAME, Rules, State, checked, limits_round
 
-_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", re.I)
-_GROUPED = {
-    mark: re.compile(rf"[-+]?[1-9]\d{{0,2}}(\{mark}\d{{3}})+(?![\d\{mark}])") for mark in ",."
-}
-_CLASS_HEADINGS = ("class", "label", "target", "类别", "标签")
-_MISSING = ("", "na", "n/a", "#n/a", "nan", "null", "?")
+_POINT, _COMMA = Marks(".", ","), Marks(",", ".")
+_PLAIN = Marks(".", None)
+_CLASS_HEADING = re.compile(
+    r"\b(class|label|target|category|group|outcome|species)(e?s)?\b|类别|标签|分类"
+)
 
 Row = tuple[int, list[str]]  # a line's number, and its cells
 
@@ -30,16 +30,16 @@ def pasted(rules: Rules, state: State, text: str) -> State:
         raise ValueError(f"each row needs {wanted} and a class, but the first has {width} cell(s)")
     if width == d:
         rows = [(line, [*cells, state["names"][0]]) for line, cells in rows]
-    if _class_comes_first(rows):
-        rows = [(line, cells[1:] + cells[:1]) for line, cells in rows]
+    k = _class_column(rows, rules.classes) if width > d else d
+    rows = [(line, [*cells[:k], *cells[k + 1 :], cells[k]]) for line, cells in rows]
     axes = rules.start["axes"]
     top = rows[0][1][:d]
-    if not any(map(_numeric, top)) and not all(cell.lower() in _MISSING for cell in top):
+    if not any(map(_numeric, top)) and not all(map(is_missing, top)):
         axes, rows = top, rows[1:]
     if not rows:
         raise ValueError("there is a header, but no row of numbers")
-    mark = _decimal_mark([cell for _, cells in rows for cell in cells[:d]])
-    X = [[_number(cell, line, mark) for cell in cells[:d]] for line, cells in rows]
+    marks = _marks([cell for _, cells in rows for cell in cells[:d]])
+    X = [[_number(cell, line, marks) for cell in cells[:d]] for line, cells in rows]
     names, y = _classes(rows, rules.classes)
     if y.count(y[0]) == 1 and len(y) > 2 and axes is not top and _far_out(X[0], X[1:]):
         raise ValueError(f"is line {rows[0][0]} a header? If so, delete it; if not, move it down")
@@ -60,7 +60,7 @@ def pasted(rules: Rules, state: State, text: str) -> State:
 def _rows(text: str) -> list[Row]:
     """The rows that have anything in them, less any column that is empty throughout."""
     text = re.sub(r"(?<=\d)[\xa0\u202f'’](?=\d{3}(?!\d))", "", text)  # French and Swiss thousands
-    text = unicodedata.normalize("NFKC", text).replace("\ufeff", "").replace("−", "-")
+    text = narrowed(text).replace("\ufeff", "")
     readings = [_split(text, separator) for separator in "\t;, "]
     found = max(readings, key=_merit)
     rows = [(line, cells) for line, cells in found if any(cells)]
@@ -84,10 +84,23 @@ def _split(text: str, separator: str) -> list[Row]:
         raise ValueError(f"line {reader.line_num} is no row of a table ({error})") from None
 
 
-def _class_comes_first(rows: list[Row]) -> bool:
-    top = [cell.casefold() in _CLASS_HEADINGS for cell in rows[0][1]]
-    in_words = not any(_numeric(cells[0]) for _, cells in rows)
-    return _numeric(rows[-1][1][-1]) and (in_words or top[0] and not top[-1])
+def _class_column(rows: list[Row], most: int) -> int:
+    """The column that is in words, or that the header calls the class; failing those, the last."""
+    columns = list(zip(*(cells for _, cells in rows), strict=True))
+    headings = [column[0].casefold().replace("_", " ") for column in columns]
+    in_words = [
+        j
+        for j, column in enumerate(columns)
+        if not any(map(_numeric, column)) and not all(map(is_missing, column[1:]))
+    ]
+    sure = [j for j, heading in enumerate(headings) if _CLASS_HEADING.fullmatch(heading)]
+    hinted = [j for j, heading in enumerate(headings) if _CLASS_HEADING.search(heading)]
+    if "y" in headings and not ("x" in headings and len(columns) == 3):  # else they are the axes
+        beside_xs = all(re.fullmatch(r"y|x ?\d*", heading) for heading in headings)
+        (sure if beside_xs else hinted).insert(0, headings.index("y"))
+    last = len(columns) - 1
+    few = [j for j in (last, *hinted) if len(set(columns[j][1:])) <= most]
+    return (in_words or sure or few or hinted or [last])[-1]
 
 
 def _far_out(point: list[float], others: list[list[float]]) -> bool:
@@ -107,43 +120,42 @@ def _is_title(cells: list[str]) -> bool:
 
 
 def _numeric(cell: str) -> bool:
-    return bool(_NUMBER.fullmatch(re.sub("[,.]", "", cell)))
+    return _PLAIN.reads(re.sub("[,.]", "", cell))
 
 
-def _decimal_mark(cells: Sequence[str]) -> str:
-    """A comma, if some cell can be read in no other way. A doubtful "1,200" is refused."""
+def _marks(cells: Sequence[str]) -> Marks:
+    """A decimal comma, if some cell can be read in no other way. A doubtful "1,200" is refused."""
     commas = [cell for cell in cells if "," in cell and _numeric(cell)]
-    if any(not _GROUPED[","].match(cell) for cell in commas):
-        return ","
+    if not all(map(_POINT.reads, commas)):
+        return _COMMA
     if commas and not any("." in cell or cell.count(",") > 1 for cell in cells):
         whole, decimal = commas[0].replace(",", ""), commas[0].replace(",", ".")
         raise ValueError(
             f'"{commas[0]}" may mean {whole} or {decimal}; write it in one of these ways'
         )
-    return "."
+    return _POINT
 
 
-def _number(cell: str, line: int, mark: str) -> float:
-    if cell.lower() in _MISSING:
+def _number(cell: str, line: int, marks: Marks) -> float:
+    if is_missing(cell):
         raise ValueError(f"line {line} has a missing value; fill it in, or leave the row out")
-    thousands = "," if mark == "." else "."
-    plain = cell.replace(thousands, "") if _GROUPED[thousands].match(cell) else cell
-    if thousands in plain and _numeric(cell):
+    if marks.reads(cell):
+        return marks.number(cell)
+    if _POINT.reads(cell):
         raise ValueError(f'decimal points and commas are mixed, as at "{cell}" in line {line}')
-    if not _NUMBER.fullmatch(plain := plain.replace(mark, ".")):
-        raise ValueError(f'"{cell[:30]}" in line {line} is not a number')
-    return float(plain)
+    raise ValueError(f'"{cell[:30]}" in line {line} is not a number')
 
 
 def _classes(rows: list[Row], most: int) -> tuple[list[str], list[int]]:
     """The classes in order, and each row's. Numbers are ordered as numbers, and 1.0 is 1."""
     for line, cells in rows:
-        if cells[-1].lower() in _MISSING:
+        if is_missing(cells[-1]):
             raise ValueError(f"line {line} has no class")
     labels = [cells[-1] for _, cells in rows]
     names = sorted(set(labels))
-    if all(_NUMBER.fullmatch(name.replace(",", ".")) for name in names):
-        labels = [f"{float(label.replace(',', '.')) + 0:.15g}" for label in labels]
+    numbers = [_PLAIN.number(label.replace(",", ".")) for label in labels]
+    if (np.abs(numbers) < 1e15).all():  # a longer code would lose its last digits
+        labels = [f"{number + 0:.15g}" for number in numbers]
         names = sorted(set(labels), key=float)
     for one, other in combinations(names[: most + 1], 2):
         if one.casefold().rstrip(".") == other.casefold().rstrip("."):
@@ -151,9 +163,9 @@ def _classes(rows: list[Row], most: int) -> tuple[list[str], list[int]]:
                 f'are "{one}" and "{other}" one class? Spell them alike, or rename one'
             )
     if len(names) > most:
+        listed = ", ".join(told_apart(names[:5], LONGEST_NAME)) + ", …" * (len(names) > 5)
         raise ValueError(
-            f"the classes go in the last column, but it has {len(names)} different values "
-            f"({', '.join(name[:30] for name in names[:5])}{', …' * (len(names) > 5)}), "
-            f"and this playground takes {most}"
+            f"the column of classes has {len(names)} different values ({listed}), and this "
+            f'playground takes {most}. If that is the wrong column, head the right one "class"'
         )
     return names, [names.index(label) for label in labels]

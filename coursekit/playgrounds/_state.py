@@ -5,6 +5,7 @@ from typing import Any, TypedDict
 
 import numpy as np
 
+from coursekit.interactive.text import told_apart
 from coursekit.playgrounds._panel import equal_scales
 
 LARGEST = 1e12
@@ -108,4 +109,4 @@ def _numbers(given: Any, shape: tuple[int, ...], what: str, largest: float = LAR
 def _names(given: Any, count: int) -> list[str]:
     if not (isinstance(given, list) and len(given) == count):
         raise ValueError(f"it should have {count} names")
-    return [str(name)[:LONGEST_NAME] for name in given]
+    return told_apart([str(name) for name in given], LONGEST_NAME)

@@ -27,8 +27,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from coursekit.interactive.numbers import Marks
 from coursekit.tables import _cells, _encoding, _labels, _suspects
-from coursekit.tables._texts import Marks, with_gaps
+from coursekit.tables._texts import with_gaps
 from mlcore import inputs as check
 from mlcore.datasets import Dataset
 

@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from coursekit.interactive.numbers import Marks
 from coursekit.tables._cells import refuse_beyond, warn
-from coursekit.tables._texts import Marks, Texts
+from coursekit.tables._texts import Texts
 from mlcore.datasets import Dataset
 
 MOST_CATEGORIES, MOST_ENTRIES = 200, 50_000_000

@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from coursekit.interactive.numbers import Marks
 from coursekit.tables._cells import warn
-from coursekit.tables._texts import Marks, Texts, folded
+from coursekit.tables._texts import Texts, folded
 
 
 def read(column: pd.Series, marks: Marks, drop: bool, known: list[str]) -> NDArray:

@@ -1,48 +1,17 @@
 """A column as its distinct texts, and the numbers that they spell."""
 
-import re
-import unicodedata
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-_MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "?"}
-_PLAIN = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", re.I)
+from coursekit.interactive.numbers import Marks, is_missing, narrowed
 
 
 def folded(text: str) -> str:
     """Without the differences that a typist does not mean: case, width, a full stop."""
-    return unicodedata.normalize("NFKC", text).replace("−", "-").casefold().removesuffix(".")
-
-
-@dataclass(frozen=True)
-class Marks:
-    """How numbers are written."""
-
-    decimal: str
-    thousands: str | None
-
-    def __post_init__(self) -> None:
-        if len(self.decimal) != 1 or self.decimal == self.thousands:
-            raise ValueError(f"decimal must be one mark, and not that of thousands: {self}")
-
-    def number(self, text: str) -> float:
-        """NaN unless it is a plain number. With a decimal comma, "1.234" is not one."""
-        text = unicodedata.normalize("NFKC", text).replace("−", "-")
-        if mark := self.thousands:
-            grouped = rf"^[-+]?[1-9]\d?\d?({re.escape(mark)}\d{{3}})+(?!\d)"
-            text = re.sub(grouped, lambda digits: digits[0].replace(mark, ""), text)
-        if self.decimal != ".":
-            text = text.replace(".", "#").replace(self.decimal, ".")
-        return float(text) if _PLAIN.fullmatch(text) else np.nan
-
-    def text(self, cell: object) -> str:
-        if isinstance(cell, float | np.floating):
-            return str(cell).removesuffix(".0").replace(".", self.decimal)
-        return str(cell).strip()
+    return narrowed(text).casefold().removesuffix(".")
 
 
 class Texts:
@@ -54,7 +23,7 @@ class Texts:
         merged, texts = pd.factorize(np.array(written, object))
         self.name, self.texts, self.index = str(column.name), list(texts), merged[index]
         self.numbers = np.array([marks.number(text) for text in self.texts])
-        self.missing = np.array([text.casefold() in _MISSING for text in self.texts], bool)
+        self.missing = np.array([is_missing(text) for text in self.texts], bool)
 
     def share(self, these: NDArray[np.bool_]) -> float:
         """The share of the filled rows that hold `these` texts."""

@@ -44,6 +44,58 @@ def test_a_header_can_say_that_the_class_comes_first(toy):
     assert (state["X"], state["y"]) == ([[1, 2], [3, 4], [2, 1]], [0, 1, 0])
 
 
+@pytest.mark.parametrize(
+    ("header", "column"),
+    [
+        ("y,x1,x2", 0),
+        ("Y,X1,X2", 0),
+        ("y,height,weight", 0),
+        ("x1,y,x2", 1),
+        ("x,label,y", 1),
+        ("class_id,x,y", 0),
+        ("outcome,age group,dose", 0),
+        ("类别,密度,含糖率", 0),
+        ("x1,x2,y", 2),
+        ("x,y,z", 2),
+        ("y,x,z", 2),
+        ("y,x1,class", 2),
+    ],
+)
+def test_the_header_says_which_column_is_the_class(toy, header, column):
+    X, y = [[1, 2], [3, 4], [3, 2]], [0, 1, 0]  # any column has few enough values
+    rows = [",".join(map(str, [*x[:column], k, *x[column:]])) for x, k in zip(X, y, strict=True)]
+    state = paste(toy, "\n".join([header, *rows]))["state"]
+    assert (state["X"], state["y"]) == (X, y)
+    assert state["axes"] == [name for j, name in enumerate(header.split(",")) if j != column]
+
+
+def test_a_column_of_words_is_the_class_wherever_it_is(toy):
+    state = paste(toy, "1,no,2\n3,yes,4")["state"]
+    assert (state["X"], state["names"][:2]) == ([[1, 2], [3, 4]], ["no", "yes"])
+
+
+def test_a_measurement_named_y_stays_an_axis(toy):
+    state = paste(toy, "t,y,ill\n1,.1,0\n2,.2,1\n3,.3,0\n4,.4,1")["state"]
+    assert (state["axes"], state["y"]) == (["t", "y"], [0, 1, 0, 1])
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        [f"Patients in the treatment arm of the trial at site {site}" for site in "ABC"],
+        [f"{'long ' * 8}{word}{' tail' * 8}" for word in ("one", "six", "two")],
+        [f"{'x' * 40}{a}{'y' * 40}{b}" for a, b in ("aa", "ab", "ba")],
+        ["z" * 30, "z" * 31, "z" * 32],
+        [f"1234567890123456789{digit}" for digit in "012"],
+    ],
+)
+def test_long_names_that_differ_are_never_shown_alike(toy, names):
+    state = paste(toy, "\n".join(f"{i},{i},{name}" for i, name in enumerate(names)))["state"]
+    assert state["y"] == [0, 1, 2]
+    assert len(set(state["names"])) == 3 and max(map(len, state["names"])) <= 30
+    assert _scene.answer(toy.rules, toy.draw, {"state": state})["state"] == state
+
+
 def test_a_header_names_the_axes_and_labels_keep_their_spaces(toy):
     state = paste(toy, "密度,sugar in g,kind\n1,2,not a good one\n3,4,好瓜")["state"]
     assert state["axes"] == ["密度", "sugar in g"]
@@ -80,6 +132,7 @@ def test_labels_that_are_numbers_are_ordered_as_numbers(toy, labels, y):
         ("1,200\t2\ta\n3\t4\tb", '"1,200" may mean 1200 or 1.200'),
         ("1,5\t2.5\ta\n3\t4\tb", "mixed"),
         ("1,1,a\n2,2,b\n3,3,c\n4,4,d", "4 different values (a, b, c, d)"),
+        ("y,x1,x2\n1,5,0\n2,6,1\n3,7,0\n4,8,1", "4 different values (1, 2, 3, 4)"),
         ("1,1,Yes\n2,2,no\n3,3,yes.", '"Yes" and "yes." one class'),
         ("2019,2020,result\n55,60,pass\n30,35,fail", "is line 1 a header?"),
         ("1,1,a\n" * 9, "9 points, and this playground takes 8"),
@@ -99,3 +152,6 @@ def test_scores_on_a_line_need_one_number_and_a_class():
     answer = paste(scores, "0.5,not spam\n7,spam")
     assert (answer["state"]["X"], answer["state"]["y"]) == ([[0.5], [7]], [0, 1])
     assert "(0.5, 7)" in answer["readout"]
+    assert paste(scores, "y,x\n0,5\n1,7")["state"]["X"] == [[5], [7]]
+    lanes = paste(scores, "1,treatment group A\n2,treatment group B")["panels"][0]
+    assert ">trea…t group A</text>" in lanes and ">trea…t group B</text>" in lanes
