@@ -13,7 +13,8 @@ from coursekit.exercises.masters import parse
 from tools import browser, playing, site
 
 HTML = course.ROOT / "_build" / "html"
-# From each move of a held point until Python's scene for it is laid out and painted.
+# From each move of a held point until Python's scene for it is laid out, and until it is painted.
+# A move is made just after a frame, and painting waits for the next: that alone is 16.7 ms.
 DRAG = """async (figure, [x, y]) => {
   const [panel, output] = [".playground-panel", "output"].map((s) => figure.querySelector(s));
   const times = [];
@@ -28,10 +29,12 @@ DRAG = """async (figure, [x, y]) => {
       });
       watch.observe(output, { attributeFilter: ["aria-busy"] });
     });
+    figure.getBoundingClientRect();
+    const laidOut = performance.now() - start;
     await new Promise(requestAnimationFrame);
     const { port1, port2 } = new MessageChannel();
     await new Promise((done) => { port1.onmessage = done; port2.postMessage(0); });
-    times.push(performance.now() - start);
+    times.push([laidOut, performance.now() - start]);
   }
   return times;
 }"""
@@ -44,15 +47,16 @@ CLOCK = """(part, [button, finished]) => new Promise((done) => {
 
 
 def drag(figure: Locator) -> str:
-    """The median time of a move of the first point."""
+    """The median time of a move of the first point: until painted, and until laid out."""
     playing.readout(figure)
     playing.reveal(figure)
     place, mouse = playing.centre(figure.locator(".point").first), figure.page.mouse
     mouse.move(*place)
     mouse.down()
-    median = statistics.median(figure.evaluate(DRAG, list(place)))
+    times = figure.evaluate(DRAG, list(place))
+    laid_out, painted = map(statistics.median, zip(*times, strict=True))
     mouse.up()
-    return f"{median:.0f} ms on {figure.locator('.point').count()}"
+    return f"{painted:.0f} ({laid_out:.0f}) ms on {figure.locator('.point').count()}"
 
 
 def playground(chromium: Browser, url: str, name: str) -> str:
@@ -61,6 +65,7 @@ def playground(chromium: Browser, url: str, name: str) -> str:
         playing.start(page)
         page.reload()
         figure = page.locator("figure.playground")
+        figure.evaluate("f => inspect.reveal(f)")
         seconds = figure.evaluate(CLOCK, ["[data-part=start]", "[data-state=live]"])
         declared, presets = site.playground(name), figure.locator("[data-part=preset]")
         sizes = {len(state["y"]): title for title, state in reversed(declared.presets.items())}
@@ -98,7 +103,7 @@ def main() -> None:
     size = sum(len(gzip.compress(path.read_bytes())) for path in HTML.glob("_static/runtime/*"))
     print(f"The runtime, gzipped: {size / 1e6:.1f} MB.\n")
     kernel = {name: in_kernel(name) for name in site.pages_with_playgrounds()}
-    print("| Playground | Live | Drag to paint, on so many points | In a kernel | Over stock |")
+    print("| Playground | Live | Drag to paint (to layout), on points | In a kernel | Over stock |")
     print("|---" * 5 + "|")
     with browser.served(HTML) as url, browser.chromium() as chromium:
         for name, move in kernel.items():

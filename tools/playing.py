@@ -28,6 +28,18 @@ def reveal(figure: Locator) -> None:
     panel.evaluate("p => p.scrollIntoView({block: 'center', behavior: 'instant'})")
 
 
+def settle(page: Page) -> None:
+    """Wait until the page has stopped scrolling, as after a swipe or a turn of the phone."""
+    page.evaluate(
+        """async () => {
+          for (let [still, top] = [0, scrollY]; still < 4; top = scrollY) {
+            await new Promise(requestAnimationFrame);
+            still = scrollY === top ? still + 1 : 0;
+          }
+        }"""
+    )
+
+
 def press(part: Locator, button: str) -> None:
     """Press a button by its name."""
     part.get_by_role("button", name=button, exact=True).click()
@@ -44,14 +56,14 @@ def centre(mark: Locator) -> Place:
     return x, y
 
 
-def touch(page: Page, *places: Place, taps: int = 1) -> None:
-    """Put a finger down at the first place, move it through the rest, and lift it."""
-    session, now = page.context.new_cdp_session(page), time.time()
+def touch(page: Page, *places: Place, taps: int = 1, rest: float = 0) -> None:
+    """Put a finger down at the first place, `rest` so many seconds, move it on, and lift it."""
+    session, now = page.context.new_cdp_session(page), time.time() - rest
     points = [[{"x": x, "y": y}] for x, y in places]
     kinds = ["touchStart", *["touchMove"] * (len(places) - 1), "touchEnd"]
     for i, (kind, at) in enumerate([*zip(kinds, [*points, []], strict=True)] * taps):
         # Stamped, so that a slow machine does not turn a double tap into two.
-        event = {"type": kind, "touchPoints": at, "timestamp": now + i / 50}
+        event = {"type": kind, "touchPoints": at, "timestamp": now + i / 50 + rest * (i > 0)}
         session.send("Input.dispatchTouchEvent", event)
 
 

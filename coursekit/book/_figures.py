@@ -51,6 +51,7 @@ def _gather_notes(app: Sphinx, doctree: nodes.document) -> None:
     for figure in [*doctree.findall(explorer), *doctree.findall(playground)]:
         kind = "figure" if isinstance(figure, explorer) else "playground"
         _assets.declare(app, app.env.docname, "figures")
+        _assets.declare(app, app.env.docname, "controls")
         figure["ids"].append(f"{kind}-{figure['drawn']['name']}")
         cell: nodes.Element = figure
         while cell.parent is not None and "cell" not in cell["classes"]:

@@ -1,11 +1,13 @@
 """What a playground's function draws on."""
 
+import functools
+import math
 from collections.abc import Callable, Iterable, Mapping
 from html import escape
 from typing import Any
 
 import numpy as np
-from contourpy import contour_generator
+from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
 from numpy.typing import ArrayLike, NDArray
 
 from coursekit.playgrounds import _svg as svg
@@ -45,16 +47,16 @@ class Panel:
             raise ValueError(f"each pair of limits must rise, unlike {xlim} and {ylim}")
         self.xlim, self.ylim = equal_scales(xlim, ylim) if equal else (xlim, ylim)
         (x0, x1), (y0, y1) = self.xlim, self.ylim
-        self._scale = np.array([(RIGHT - LEFT) / (x1 - x0), (TOP - BOTTOM) / (y1 - y0)])
-        self.pixel = 1 / np.abs(self._scale)
-        self._origin = np.array([LEFT, BOTTOM]) - self._scale * (x0, y0)
+        sx, sy = float((RIGHT - LEFT) / (x1 - x0)), float((TOP - BOTTOM) / (y1 - y0))
+        ox, oy = float(LEFT - sx * x0), float(BOTTOM - sy * y0)
+        self._scale, self._origin, self.pixel = np.array([[sx, sy], [ox, oy], [1 / sx, -1 / sy]])
+        self._map = sx, sy, ox, oy  # for one place at a time, where NumPy is slow
         self._frame = ""
         if frame:
-            (sx, sy), (ox, oy) = self._scale.tolist(), self._origin.tolist()
             xticks = svg.ticks(*self.xlim) if xticks is None else xticks
             yticks = svg.ticks(*self.ylim) if yticks is None else yticks
-            across = {ox + sx * x: label for x, label in xticks.items()}
-            up = {oy + sy * y: label for y, label in yticks.items()}
+            across = tuple((ox + sx * x, label) for x, label in xticks.items())
+            up = tuple((oy + sy * y, label) for y, label in yticks.items())
             self._frame = svg.frame(across, up, xlabel, ylabel)
 
     def title(self, words: str, keys: Mapping[str, str] | None = None) -> None:
@@ -72,7 +74,7 @@ class Panel:
 
     def text(self, at: ArrayLike, words: object, color: str = "ink", align: str = "middle") -> None:
         """Words whose "start", "middle" or "end" is at a place. Outside the limits, nothing."""
-        x, y = self._pixels(at)[0].tolist()
+        x, y = self._pixel(at)
         if LEFT - 0.5 <= x <= RIGHT + 0.5 and TOP - 0.5 <= y <= BOTTOM + 0.5:
             self._words.append(svg.text(x, y, str(words), color, align, "halo"))
 
@@ -84,7 +86,7 @@ class Panel:
     def rings(self, X: ArrayLike, radius: float = 7.5, width: float = 1, **style: Any) -> None:
         """A ring, of a `radius` in pixels, round each of the points `X` (n, 2)."""
         arc = f"a{radius:g} {radius:g} 0 1 0 "
-        circle = f"M%.1f %.1fm{-radius:g} 0{arc}{2 * radius:g} 0{arc}{-2 * radius:g} 0"
+        circle = f"M%s %sm{-radius:g} 0{arc}{2 * radius:g} 0{arc}{-2 * radius:g} 0"
         self._shapes.append(svg.path(svg.each(circle, self._pixels(X)), width=width, **style))
 
     def curve(self, X: ArrayLike, **style: Any) -> None:
@@ -94,7 +96,7 @@ class Panel:
     def segments(self, tails: ArrayLike, heads: ArrayLike, **style: Any) -> None:
         """A straight piece from each of `tails` (n, 2) to its one of `heads`."""
         ends = np.hstack(np.broadcast_arrays(self._pixels(tails), self._pixels(heads)))
-        self._shapes.append(svg.path(svg.each("M%.1f %.1fL%.1f %.1f", ends), **style))
+        self._shapes.append(svg.path(svg.each("M%s %sL%s %s", ends), **style))
 
     def line(self, normal: ArrayLike, offset: float, **style: Any) -> None:
         """The line normal·x + offset = 0, across the panel. A zero normal draws nothing."""
@@ -120,13 +122,13 @@ class Panel:
         x = np.asarray(x, dtype=float)
         feet = self._pixels(np.column_stack([x - span / 2, 0 * x]))
         tops = self._pixels(np.column_stack([x + span / 2, heights]))
-        outline = svg.each("M%.1f %.1fH%.1fV%.1fH%.1fz", np.hstack([feet, tops, feet[:, :1]]))
+        outline = svg.each("M%s %sH%sV%sH%sz", np.hstack([feet, tops, feet[:, :1]]))
         self._shapes.append(svg.path(outline, color, width=0, fill=0.85))
 
     def field(self, f: Callable[[NDArray[Any]], ArrayLike]) -> NDArray[Any]:
         """`f` of points (n, 2), on a grid over the panel: for `contours` and `regions`."""
-        u, v = np.meshgrid(np.linspace(*self.xlim, _STEPS), np.linspace(*self.ylim, _STEPS))
-        values = np.asarray(f(np.column_stack([u.ravel(), v.ravel()])), dtype=float)
+        u, v = (_grid(_STEPS, _STEPS).reshape(2, -1) - self._origin[:, None]) / self._scale[:, None]
+        values = np.asarray(f(np.column_stack([u, v])), dtype=float)
         return values.reshape(_STEPS, _STEPS, *values.shape[1:])
 
     def contours(self, field: NDArray[Any], levels: Iterable[float], **style: Any) -> None:
@@ -158,12 +160,17 @@ class Panel:
 
     def _half(self, normal: ArrayLike, offset: float) -> NDArray[Any]:
         """In pixels, a box over the panel's part of a half-plane. It begins with the edge."""
-        w, middle = np.divide(normal, self._scale), np.array([LEFT + RIGHT, TOP + BOTTOM]) / 2
-        length, far = np.hypot(*w), svg.WIDTH
-        u, v = w / length
-        edge = np.clip(-(w @ (middle - self._origin) + offset) / length, -far, far)
-        corners = np.array([[edge, -far], [edge, far], [far, far], [far, -far]])
-        return middle + corners @ [[u, v], [-v, u]]
+        (sx, sy, ox, oy), far = self._map, svg.WIDTH
+        (a, b), x, y = np.ravel(normal).tolist(), (LEFT + RIGHT) / 2, (TOP + BOTTOM) / 2
+        length = math.hypot(a / sx, b / sy) or math.nan
+        u, v = a / sx / length, b / sy / length
+        edge = min(max(-(u * (x - ox) + v * (y - oy) + float(offset) / length), -far), far)
+        corners = (edge, -far), (edge, far), (far, far), (far, -far)
+        return np.array([(x + s * u - t * v, y + s * v + t * u) for s, t in corners])
+
+    def _pixel(self, at: ArrayLike) -> tuple[float, float]:
+        (sx, sy, ox, oy), (x, y) = self._map, np.asarray(at, dtype=float).ravel().tolist()
+        return ox + sx * x, oy + sy * y
 
     def _pixels(self, X: ArrayLike) -> NDArray[Any]:
         return self._origin + self._scale * np.asarray(X, dtype=float).reshape(-1, 2)
@@ -189,8 +196,23 @@ def equal_scales(xlim: Limits, ylim: Limits) -> tuple[Limits, Limits]:
     return (x - dx, x + dx), (y - dy, y + dy)
 
 
+@functools.lru_cache(maxsize=4)
+def _grid(rows: int, columns: int) -> NDArray[Any]:
+    """The pixels across and up, (2, rows, columns), of a field's values."""
+    return np.array(np.meshgrid(np.linspace(LEFT, RIGHT, columns), np.linspace(BOTTOM, TOP, rows)))
+
+
 def _tracer(field: NDArray[Any]) -> Any:
-    rows, columns = field.shape
-    return contour_generator(
-        np.linspace(LEFT, RIGHT, columns), np.linspace(BOTTOM, TOP, rows), field
+    """What `contourpy.contour_generator` makes, whose masked arrays cost more than the tracing."""
+    x, y = _grid(*field.shape)
+    return SerialContourGenerator(
+        x,
+        y,
+        field,
+        ~np.isfinite(field),
+        corner_mask=True,
+        line_type=LineType.Separate,
+        fill_type=FillType.OuterOffset,
+        quad_as_tri=False,
+        z_interp=ZInterp.Linear,
     )

@@ -8,13 +8,22 @@ from typing import Any, TypedDict
 import numpy as np
 
 from coursekit.interactive import running
-from coursekit.interactive.text import as_text
+from coursekit.interactive.text import as_text, told_apart
 from coursekit.playgrounds import _svg as svg
 from coursekit.playgrounds._panel import Panel
 from coursekit.playgrounds._paste import pasted
 from coursekit.playgrounds._state import Rules, State, checked
+from mlcore import ConvergenceWarning
 
 Draw = Callable[..., Mapping[str, Any] | None]
+
+# A warning is written for a programmer. By its kind and its opening, this is what a reader is told.
+_WARNINGS = (
+    (ConvergenceWarning, "", "a fit stopped short of its best answer, so it is only rough"),
+    (RuntimeWarning, "divide by zero", "divide by zero, as here, and the result means nothing"),
+    (RuntimeWarning, "", "some numbers are too large or too small, so this may be wrong"),
+    (UserWarning, "", "these points are a hard case for the calculation, so this may be wrong"),
+)
 
 
 class Scene(TypedDict):
@@ -27,15 +36,18 @@ class Scene(TypedDict):
     traceback: str
 
 
-def answer(rules: Rules, draw: Draw, request: Mapping[str, Any]) -> Scene | dict[str, str]:
-    """The scene of the request's `state`, with its `paste` if any; or else why it is `refused`."""
+def answer(rules: Rules, draw: Draw, request: Mapping[str, Any]) -> Mapping[str, Any]:
+    """The scene of the request's `state`, with its `paste` if any; or else why it is `refused`.
+
+    A request to `check` gets only the state, and runs none of the function.
+    """
     try:
         state = checked(rules, request["state"])
         if "paste" in request:
             state = pasted(rules, state, request["paste"])
     except ValueError as error:
         return {"refused": str(error)}
-    return scene(rules, draw, state)
+    return {"state": state} if request.get("check") else scene(rules, draw, state)
 
 
 def scene(rules: Rules, draw: Draw, state: State) -> Scene:
@@ -47,13 +59,15 @@ def scene(rules: Rules, draw: Draw, state: State) -> Scene:
         warnings.simplefilter("always")
         try:
             readout = _readout(_call(rules, draw, state, panels) or {})
-            readout += _sentence(str(caught[0].message)) if caught else ""
+            readout = _caution(caught) + readout
         except (Exception, SystemExit) as error:
             failure = running.own_traceback(error)
             plain = isinstance(error, ValueError)
             readout = _sentence(
                 str(error) if plain else f"the code failed: {failure.splitlines()[-1]}"
             )
+        for words in dict.fromkeys(f"{w.category.__name__}: {w.message}" for w in caught):
+            print(words)
     marks = [_marks(rules, state, plane, i == 0) for i, plane in enumerate(panels[: rules.planes])]
     marks += [""] * (len(panels) - rules.planes)
     return Scene(
@@ -85,7 +99,7 @@ def _set_axes(plane: Panel, state: State) -> None:
     if ylim:
         plane.axes(xlim, ylim[0], *state["axes"])
     else:
-        lanes = {k + 0.5: name[:14] for k, name in enumerate(state["names"])}
+        lanes = {k + 0.5: name for k, name in enumerate(told_apart(state["names"], 14))}
         plane.axes(xlim, (0, len(lanes)), *state["axes"], yticks=lanes)
 
 
@@ -96,18 +110,13 @@ def _marks(rules: Rules, state: State, plane: Panel, first: bool) -> str:
         X = np.column_stack([X, y + 0.2 + 0.6 * (np.arange(len(y)) * 0.618 % 1)])
     pixels = plane._pixels(X)
     if not first:
-        return "".join(svg.markers(pixels[y == k], k) for k in range(rules.classes))
-    movable = 'role="button" tabindex="-1" transform="translate(%.1f %.1f)"'
-    names = [escape(name) for name in state["names"]]
+        return "".join(svg.markers(pixels[y == k], k) for k in sorted(set(state["y"])))
     points = [
-        f'<path class="point class-{k}" {movable % tuple(at)} d="{svg.marker(k)}" '
-        f'aria-label="Point {i}, {names[k]}"/>'
+        svg.point(i, k, state["names"][k], *at)
         for i, (at, k) in enumerate(zip(pixels.tolist(), state["y"], strict=True), 1)
     ]
     handles = [
-        f'<g class="handle" {movable % tuple(plane._pixels([*at, rules.classes / 2][:2])[0])} '
-        f'aria-label="{escape(rules.handles[name])}"><circle r="9"/>'
-        f"{svg.text(0, 0, rules.handles[name])}</g>"
+        svg.handle(rules.handles[name], *plane._pixel([*at, rules.classes / 2][:2]))
         for name, at in state["handles"].items()
     ]
     return f"<g>{''.join(points)}</g><g>{''.join(handles)}</g>"
@@ -134,6 +143,13 @@ def _shown(value: Any) -> str:
     return as_text(value)
 
 
+def _caution(caught: list[warnings.WarningMessage]) -> str:
+    for kind, opening, meaning in _WARNINGS:
+        if any(issubclass(w.category, kind) and str(w.message).startswith(opening) for w in caught):
+            return _sentence(meaning)
+    return ""
+
+
 def _sentence(message: str) -> str:
     opening = message[:1].upper() if message[:1].isascii() else message[:1]  # a Greek name stays
-    return f'<span class="sentence">{escape(opening + message[1:].rstrip("."))}.</span>'
+    return f'<span class="sentence">{escape(opening + message[1:].rstrip("."))}.</span> '

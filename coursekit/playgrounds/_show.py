@@ -3,7 +3,6 @@
 import json
 import os
 from dataclasses import asdict
-from html import escape
 from typing import Any, TypedDict
 
 import anywidget
@@ -30,12 +29,13 @@ class LivePlayground(anywidget.AnyWidget):
     """The view, answered by the kernel. It sends one request at a time."""
 
     _esm = web.standalone("bundles/playgrounds.js")
-    _css = stylesheet("playgrounds/playground.css")
+    _css = stylesheet("controls/control.css", "playgrounds/playground.css")
     html = traitlets.Unicode().tag(sync=True)
 
     def __init__(self, playground: Playground, first: _scene.Scene):
-        caption = f'<figcaption class="explorer-caption">{escape(playground.caption)}</figcaption>'
-        super().__init__(html=caption + _markup.stage(playground, first))
+        stage = _markup.stage(playground, first)
+        html = web.render("playgrounds/widget.html", caption=playground.caption, stage=stage)
+        super().__init__(html=str(html))
         self.playground = playground
         self.on_msg(self.reply)
 
@@ -57,7 +57,7 @@ def show(playground: Playground) -> None:
             )
     first = next(iter(scenes.values()))
     if in_book:
-        html = _markup.stage(playground, first)
+        html = str(_markup.stage(playground, first))
         still = Still(
             name=rules.name,
             caption=playground.caption,

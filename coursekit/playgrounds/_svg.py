@@ -22,6 +22,7 @@ _MARKERS = (
 
 Limits = tuple[float, float]
 Ticks = Mapping[float, str]
+Placed = tuple[tuple[float, str], ...]
 
 
 def marker(k: int) -> str:
@@ -31,20 +32,43 @@ def marker(k: int) -> str:
 
 def markers(pixels: ArrayLike, k: int, size: float = 1) -> str:
     """A point of class `k` at each of `pixels` (n, 2), as one element."""
-    outline = each(f"M%.1f %.1f{_MARKERS[k]}", np.asarray(pixels) / size)
+    outline = each(f"M%s %s{_MARKERS[k]}", np.asarray(pixels) / size)
     return f'<path class="class-{k}" transform="scale({size:g})" d="{outline}"/>'
 
 
 def each(pattern: str, rows: ArrayLike) -> str:
-    """`pattern`, filled with each finite one of `rows`."""
+    """`pattern`, with %s for each number, filled with each finite one of `rows`."""
     numbers = np.asarray(rows, dtype=float)
     numbers = numbers[np.isfinite(numbers).all(axis=1)].clip(-1e6, 1e6)
-    return pattern * len(numbers) % tuple(numbers.ravel().tolist())
+    tenths = np.rint(10 * numbers).astype(np.int32).ravel().tolist()
+    return pattern * len(numbers) % tuple(map(_decimal, tenths))
+
+
+@functools.lru_cache(maxsize=8192)  # a panel has some 3,000 of them, and writing one is slow
+def _decimal(tenths: int) -> str:
+    return f"{tenths / 10:.1f}"
+
+
+@functools.lru_cache(maxsize=1024)  # all but one stay where they were
+def point(number: int, k: int, name: str, x: float, y: float) -> str:
+    """A point of the class `k`, called `name`, that the reader can move."""
+    label = f"Point {number}, {escape(name)}"
+    return f'<path class="point class-{k}" {_movable(x, y)} d="{marker(k)}" aria-label="{label}"/>'
+
+
+def handle(label: str, x: float, y: float) -> str:
+    """A knob that the reader can move."""
+    knob = f'<circle r="9"/>{text(0, 0, label)}'
+    return f'<g class="handle" {_movable(x, y)} aria-label="{escape(label)}">{knob}</g>'
+
+
+def _movable(x: float, y: float) -> str:
+    return f'role="button" tabindex="-1" transform="translate({x:.1f} {y:.1f})"'
 
 
 def polyline(pixels: ArrayLike) -> str:
     """The outline through `pixels` (n, 2)."""
-    return each("L%.1f %.1f", pixels).replace("L", "M", 1)
+    return each("L%s %s", pixels).replace("L", "M", 1)
 
 
 def path(
@@ -84,8 +108,10 @@ def ticks(low: float, high: float) -> Ticks:
     return found
 
 
-def frame(across: Ticks, up: Ticks, xlabel: str, ylabel: str) -> str:
+@functools.lru_cache(maxsize=16)
+def frame(xticks: Placed, yticks: Placed, xlabel: str, ylabel: str) -> str:
     """The two axes, with their ticks by pixel."""
+    across, up = dict(xticks), dict(yticks)
     outline = f"M{LEFT} {TOP}V{BOTTOM}H{RIGHT}"
     outline += "".join(f"M{x:.1f} {BOTTOM}v3" for x in across)
     outline += "".join(f"M{LEFT} {y:.1f}h-3" for y in up)

@@ -70,3 +70,9 @@ def test_four_clusters_are_separable_so_no_weights_are_best(shown):
 def test_degenerate_points_give_no_failure(shown, X, y, kernel):
     groups, panels = shown("Two crescents", {"kernel": kernel}, X=X, y=y)
     assert not re.search("nan|No fit", f"{groups} {panels}")
+
+
+def test_an_svm_that_stops_short_says_so_with_a_cure_and_no_jargon(shown):
+    hard = {"scale": "no", "kernel": "polynomial", "C": "1,000", "degree": "6"}
+    _, panels = shown("Every second penguin", hard)
+    assert "This fit is only rough. Lower C, or standardise." in panels

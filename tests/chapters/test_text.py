@@ -6,6 +6,7 @@ import nbformat
 import pytest
 
 from coursekit import course
+from coursekit.content.files import files_under
 from tools import renumber
 
 FOLDER = course.ROOT / "chapters"
@@ -37,6 +38,16 @@ def test_a_boxed_result_is_numbered_and_stands_in_a_named_statement(name):
     for block in boxed:
         assert re.match(r"> \*\*(Theorem|Lemma|Corollary|Result|Definition|Algorithm) \(", block)
         assert all(r"\tag{" in line for line in block.splitlines() if r"\boxed" in line), block
+
+
+def test_no_formula_in_a_table_has_a_bar_that_markdown_would_take():
+    r"""In a table, | ends a cell and \| stands for |. Write \lvert, \lVert or \mid."""
+    for name, path in files_under(FOLDER).items():
+        text = path.read_text(encoding="utf-8")
+        if name.endswith(".ipynb"):
+            text = "\n".join(cell.source for cell in nbformat.reads(text, as_version=4).cells)
+        for row in re.findall(r"^[> ]*\|.*", text, re.M):
+            assert [tex for tex in re.findall(r"\$.*?\$", row) if "|" in tex] == [], name
 
 
 @each_chapter

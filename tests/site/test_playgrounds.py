@@ -14,6 +14,22 @@ from tools.playing import centre, press, readout, reveal
 pytestmark = pytest.mark.slow
 
 NUMBER = r"−?\d[\d,]*(?:\.\d+)?(?:e−?\d+)?"
+PORTRAIT, LANDSCAPE = {"width": 360, "height": 640}, {"width": 740, "height": 360}
+# What cannot be seen when each panel in turn is scrolled to the top of the screen.
+OUT_OF_VIEW = """(figure, more) => {
+  const all = (selector) => [...figure.querySelectorAll(selector)];
+  const box = (selector) => document.querySelector(selector).getBoundingClientRect();
+  const parts = all(`[data-setting], [data-part=preset], [data-do=undo], ${more}`);
+  return all(".playground-panel > svg").flatMap((svg, i) => {
+    inspect.reveal(svg);
+    // A reader stops short of a panel's top where going on would carry the dock off the screen.
+    const last = box(".playground-tools").top - box(".playground-dock").height - 1;
+    const top = Math.min(svg.getBoundingClientRect().top, last);
+    scrollBy({ top: top - Math.max(0, box(".bd-header-article").bottom), behavior: "instant" });
+    const hidden = [svg, ...parts].filter((part) => !inspect.uncovered(part));
+    return hidden.map((part) => `panel ${i}: ${part.outerHTML.slice(0, 70)}`);
+  });
+}"""
 
 
 def split(text):
@@ -111,7 +127,25 @@ def test_by_finger_on_a_phone(chromium, url, name):
     address = f"{url}/chapters/{name}.html"
     with browser.visit(chromium, address, browser.PHONE, "dark") as (page, problems):
         figure = playing.start(page)
+        expect(figure.locator("[data-part=notice]")).to_contain_text("hold it")
         first, point = agreed(figure, native), figure.locator(".point").first
+        window = page.viewport_size
+        for screen in PORTRAIT, LANDSCAPE:
+            page.set_viewport_size(screen)
+            playing.settle(page)
+            assert figure.evaluate(OUT_OF_VIEW, "output, [data-part=notice]") == [], screen
+        page.set_viewport_size(window)
+        playing.settle(page)
+
+        reveal(figure)
+        (x, y), top = centre(point), page.evaluate("scrollY")
+        playing.touch(page, *[(x, y - 5 * i) for i in range(8)], rest=0.4)
+        assert page.evaluate("scrollY") == top
+        if native.rules.dimensions == 2:  # after a rest, even a move straight up is a drag
+            assert agreed(figure, native)["X"][0][1] > first["X"][0][1]
+        press(figure, "Undo")
+        assert agreed(figure, native) == first
+
         (x, y), top = centre(point), page.evaluate("scrollY")
         playing.touch(page, *[(x + 3 * i, y - 4 * i) for i in range(8)])
         assert page.evaluate("scrollY") == top
@@ -127,10 +161,12 @@ def test_by_finger_on_a_phone(chromium, url, name):
         figure.get_by_role("button", name="Delete").tap()
         assert agreed(figure, native) == moved
 
-        (x, y), top = vacant(figure), page.evaluate("scrollY")
-        playing.touch(page, *[(x, y - 12 * i) for i in range(8)])
-        page.wait_for_function("top => scrollY > top", arg=top)
-        assert agreed(figure, native) == moved
+        for start in vacant, lambda _: centre(point):  # a swipe scrolls, even from a point
+            (x, y), top = start(figure), page.evaluate("scrollY")
+            playing.touch(page, *[(x + 2 * i, y - 12 * i) for i in range(8)])
+            page.wait_for_function("top => scrollY > top", arg=top)
+            playing.settle(page)
+            assert agreed(figure, native) == moved
 
         # Coincident points of both classes; then none at all; then the next move recovers.
         press(figure, "Paste data")
@@ -140,6 +176,8 @@ def test_by_finger_on_a_phone(chromium, url, name):
         )
         press(figure, "Use these points")
         expect(figure).to_contain_text("Read 2 points.")
+        page.set_viewport_size(PORTRAIT)
+        assert figure.evaluate(OUT_OF_VIEW, ".playground-reading, [data-part=notice]") == []
         agreed(figure, native)
         for _ in range(2):
             press(figure, "Delete")

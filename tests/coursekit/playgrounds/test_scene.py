@@ -4,6 +4,7 @@ import json
 import re
 import subprocess
 import sys
+import warnings
 from dataclasses import asdict
 
 import numpy as np
@@ -12,7 +13,7 @@ from bs4 import BeautifulSoup
 from matplotlib.path import Path
 
 from coursekit.playgrounds import Panel, Preset, _code, _markup, _scene, _svg, playground
-from mlcore import svm
+from mlcore import ConvergenceWarning, svm
 from mlcore.kernels import RBF
 
 LIMIT = 3
@@ -59,6 +60,25 @@ def test_a_hard_case_gets_a_sentence_and_keeps_its_points(toy, changes, sentence
     scene = answer(toy, **changes)
     assert sentence in words(scene["readout"])
     assert scene["panels"][0].count('class="point') == len(scene["state"]["y"])
+
+
+@pytest.mark.parametrize(
+    ("kind", "sentence"),
+    [
+        (ConvergenceWarning, "A fit stopped short of its best answer, so it is only rough. "),
+        (RuntimeWarning, "Some numbers are too large or too small, so this may be wrong. "),
+        (UserWarning, "These points are a hard case for the calculation, so this may be wrong. "),
+        (DeprecationWarning, ""),
+    ],
+)
+def test_a_warning_is_put_in_a_readers_words_and_its_own_are_printed(toy, kind, sentence):
+    def draw(**_):
+        warnings.warn("the dual is 1e+07; standardise X", kind, stacklevel=1)
+        return {"b": 1}
+
+    scene = answer(toy, draw)
+    assert words(scene["readout"]) == f"{sentence}b 1"
+    assert scene["printed"] == f"{kind.__name__}: the dual is 1e+07; standardise X\n"
 
 
 @pytest.mark.parametrize(
