@@ -1,9 +1,9 @@
 // A formula on one line, for the excerpts of search results.
 
 /**
- * MathJax's tree. `sub` and `sup` are the places of a node's scripts among its children.
+ * MathJax's tree. `sub` and `sup`, or `under` and `over`, are the places of a node's scripts among its children.
  * @typedef {{kind: string, isToken: boolean, getText: () => string, childNodes: (MathNode | null)[],
- *   attributes: {get: (name: string) => unknown}, sub?: number, sup?: number}} MathNode
+ *   attributes: {get: (name: string) => unknown}, sub?: number, sup?: number, under?: number, over?: number}} MathNode
  */
 
 const LOWERED = ["0123456789+−=aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉₊₋₌ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ"];
@@ -32,8 +32,9 @@ function written(node) {
   if (node.kind === "msqrt") return `√${whole(parts.join(""))}`;
   if (node.kind === "mtable") return "…";
   if (node.kind === "mover") return parts[0] + (ACCENTS.get(parts[1]) ?? "");
-  if (!node.sub || !node.sup) return parts.join("");
-  return parts[0] + small(parts[node.sub] ?? "", LOWERED, "_") + small(parts[node.sup] ?? "", RAISED, "^");
+  const [below, above] = [node.sub ?? node.under, node.sup ?? node.over];
+  if (!below || !above) return parts.join("");
+  return parts[0] + small(parts[below] ?? "", LOWERED, "_") + small(parts[above] ?? "", RAISED, "^");
 }
 
 /** @param {string} token */
