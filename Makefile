@@ -6,6 +6,8 @@ OLDEST := .venv-oldest
 
 # The course's matrices are small, and extra BLAS threads only stall when other programs are busy.
 export OPENBLAS_NUM_THREADS ?= 1
+# Some images set this, and then each of the tests' many kernels compiles its imports anew.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: book serve lab quick oldest test lint clean
 
@@ -27,11 +29,11 @@ quick: $(READY)
 oldest: $(READY)
 	$(BIN)/uv venv -q --clear --python 3.11 $(OLDEST)
 	grep -oE '[[:alnum:]_-]+>=[0-9.]+' pyproject.toml | sed 's/>=/==/' > $(OLDEST)/bounds.txt
-	$(BIN)/uv pip install -q --compile-bytecode --python $(OLDEST) -c $(OLDEST)/bounds.txt -e ".[dev]"
-	$(OLDEST)/bin/pytest tests -q -n auto --dist loadfile -m "not slow or oldest"
+	$(BIN)/uv pip install -q --python $(OLDEST) -c $(OLDEST)/bounds.txt -e ".[dev]"
+	$(OLDEST)/bin/pytest tests -q -n auto --dist loadfile -m "oldest or not (slow or any_version)"
 
-# A file stays with one worker, since a notebook's cells must run in order. Reordered by their
-# number of tests, the installations would start last and leave the other cores idle.
+# A file stays with one worker, since a notebook's cells must run in order. The files keep the
+# order that conftest.py gives them.
 test: $(READY)
 	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder --durations 15
 

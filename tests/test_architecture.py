@@ -12,6 +12,8 @@ import pytest
 import mlcore
 from coursekit.course import ROOT
 
+pytestmark = pytest.mark.any_version
+
 MLCORE = sorted((ROOT / "mlcore").rglob("*.py"))
 PUBLIC = [path.stem for path in (ROOT / "mlcore").glob("[!_]*.py")]
 

@@ -13,6 +13,8 @@ import pytest
 from coursekit.course import ROOT
 from tools.contracts import trespasses
 
+pytestmark = pytest.mark.any_version
+
 SETTINGS = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["tool"]["importlinter"]
 ONE_WAY, LAYERS, NO_CYCLE, PRIVATE = (contract["name"] for contract in SETTINGS["contracts"])
 MODULES = {"kit", "kit.cli", "kit._top", "kit.a", "kit.a.open", "kit.a._shut", "kit.a.deep"}

@@ -16,6 +16,8 @@ from packaging.utils import canonicalize_name
 from coursekit.course import ROOT
 from tests.test_architecture import imported
 
+pytestmark = pytest.mark.any_version
+
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
 PINS = re.findall(r"^\w.*", (ROOT / "requirements.txt").read_text("utf-8"), re.M)
 OLDEST, NEWEST = map(

@@ -55,6 +55,7 @@ def test_the_front_pages_figure_underfits_and_then_overfits():
     assert new.max() < 31  # the top of the panel
 
 
+@pytest.mark.any_version
 def test_with_the_next_seed_both_gaps_in_calibration_keep_their_signs(next_seed):
     expected, spread, made = next_seed["promised"]["LDA"]
     assert expected < made < expected + 2 * spread
@@ -72,6 +73,7 @@ def test_endless_repeats_narrow_an_interval_by_about_a_fifth_or_a_half():
     assert half_width(10_000) / half_width(5) == pytest.approx(0.5, abs=0.06)
 
 
+@pytest.mark.any_version
 def test_the_winners_interval_allows_for_three_learners(next_seed):
     winner, N = next_seed["winner"], next_seed["N"]
     means = {name: errors.mean() for name, errors in next_seed["errors"].items()}
@@ -80,6 +82,7 @@ def test_the_winners_interval_allows_for_three_learners(next_seed):
     assert next_seed["intervals"][winner] == pytest.approx(tuple(oracle))
 
 
+@pytest.mark.any_version
 def test_with_the_next_seed_no_pair_is_significant(next_seed):
     pairs = [map(next_seed["errors"].get, pair) for pair in next_seed["questions"]["each other"]]
     assert min(significance.corrected_t(a, b, 1 / 4).p_value for a, b in pairs) > 0.05 / 3

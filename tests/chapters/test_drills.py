@@ -75,6 +75,7 @@ def test_the_answers_agree_with_an_independent_route(chapter, name):
 
 
 @each_drill
+@pytest.mark.any_version
 def test_rounded_steps_pass_and_each_slip_is_named(chapter, name):
     drill, cases, expected, invited = drills(chapter)[name], [], [], set()
     for drawn in draws(chapter, name):

@@ -11,6 +11,8 @@ from coursekit import course
 from coursekit.content import notebooks
 from coursekit.content.files import files_under
 
+pytestmark = pytest.mark.any_version
+
 FOLDER = course.ROOT / "chapters"
 NAMES = [name[9:-6] for name in files_under(FOLDER) if name.endswith(".ipynb")]
 PAGES = [name for name in NAMES if "/" not in name]

@@ -9,6 +9,8 @@ from coursekit import course
 from coursekit.content.files import files_under
 from tools import renumber
 
+pytestmark = pytest.mark.any_version
+
 FOLDER = course.ROOT / "chapters"
 each_chapter = pytest.mark.parametrize("name", course.CHAPTERS)
 

@@ -1,5 +1,6 @@
 """The course, installed in new environments outside the checkout. These tests download packages."""
 
+import filecmp
 import os
 import subprocess
 import sys
@@ -8,6 +9,7 @@ import zipfile
 import pytest
 
 from coursekit import course
+from coursekit.content.files import files_under
 
 pytestmark = [
     pytest.mark.slow,
@@ -38,11 +40,12 @@ chapters:
 """
 
 
-def run(*command, cwd=None):
-    # As for a reader: warnings are not errors, and each module is compiled only once.
-    usual = os.environ | {"PYTHONWARNINGS": "", "PYTHONDONTWRITEBYTECODE": ""}
-    result = subprocess.run(command, cwd=cwd, env=usual, capture_output=True, text=True)
-    assert result.returncode == 0, result.stdout[-3000:] + result.stderr[-3000:]
+def run(*command, cwd=None, **variables):
+    # As for a reader: no checkout in reach, warnings are not errors, and modules are compiled once.
+    unset = dict.fromkeys(("PYTHONPATH", "PYTHONWARNINGS", "PYTHONDONTWRITEBYTECODE"), "")
+    env = os.environ | unset | variables
+    result = subprocess.run(command, cwd=cwd, env=env, capture_output=True, text=True)
+    assert result.returncode == 0, result.stdout[-8000:] + result.stderr[-3000:]
 
 
 def pip(programs, *requirements):
@@ -55,7 +58,8 @@ def uv(programs, *requirements):
 
 
 def environment(version, folder, install, *requirements):
-    run(f"python{version}", "-m", "venv", folder / "env")
+    options = [] if install is pip else ["--without-pip"]
+    run(f"python{version}", "-m", "venv", *options, folder / "env")
     install(folder / "env/bin", *requirements)
     return folder / "env/bin"
 
@@ -77,14 +81,39 @@ def test_an_install_from_git_runs_a_copy_and_sets_an_exam(tmp_path):
     assert (tmp_path / "exam/key-1.html").exists()
 
 
-def test_a_wheel_runs_every_notebook_and_builds_with_the_book_extra(tmp_path):
-    run(sys.executable, "-m", "pip", "wheel", "--no-deps", "-w", tmp_path, course.ROOT)
-    url = next(tmp_path.glob("*.whl")).as_uri()
-    programs, copy = copied("3.13", tmp_path, uv, url)
-    notebooks = sorted(path for path in copy.rglob("*.ipynb") if path.stem != "scikit_learn")
-    assert len(notebooks) == 3 * len(course.CHAPTERS) + 3
-    run(programs / "python", "-c", RUN, *notebooks, cwd=copy)
+@pytest.fixture(scope="module")
+def from_wheel(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    run(sys.executable, "-m", "uv", "build", "--wheel", "--out-dir", folder, course.ROOT)
+    url = next(folder.glob("*.whl")).as_uri()
+    return url, *copied("3.13", folder, uv, url)
 
+
+def notebooks_in(book):
+    """Those that need only the base install."""
+    names = [name for name in files_under(book / "chapters") if name.endswith(".ipynb")]
+    return [name for name in names if not name.endswith("/scikit_learn.ipynb")]
+
+
+@pytest.mark.nbval_of(notebooks=notebooks_in(course.ROOT))
+def test_on_a_wheels_base_install_every_notebook_prints_what_it_stores(from_wheel, tmp_path):
+    _, programs, copy = from_wheel
+    notebooks = notebooks_in(copy)
+    assert len(notebooks) == 3 * len(course.CHAPTERS) + 3
+    assert notebooks == notebooks_in(course.ROOT)
+    assert filecmp.cmpfiles(copy, course.ROOT, notebooks, shallow=False)[0] == notebooks
+    assert (copy / "docs/writing-exercises.md").exists()
+    run(programs / "python", "-m", "ipykernel", "install", "--name=wheel", f"--prefix={tmp_path}")
+    run(
+        *(sys.executable, "-m", "pytest", "-q", "--nbval", "--nbval-kernel-name=wheel", *notebooks),
+        cwd=copy,
+        JUPYTER_PATH=str(tmp_path / "share/jupyter"),
+        PYTHONWARNINGS="error::RuntimeWarning",
+    )
+
+
+def test_a_wheel_builds_a_copy_with_the_book_extra(from_wheel):
+    url, programs, copy = from_wheel
     uv(programs, f"classical-ml-course[book] @ {url}")
     (copy / "_toc.yml").write_text(SHORT_TOC)
     run(programs / "jupyter-book", "build", ".", cwd=copy)

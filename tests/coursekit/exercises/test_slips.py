@@ -52,6 +52,7 @@ def missed(master, exercise):
 
 
 @pytest.mark.parametrize(("master", "exercise"), EXERCISES)
+@pytest.mark.any_version
 def test_the_visible_checks_reject_whatever_the_hidden_ones_do(master, exercise):
     found = missed(master, exercise)
     assert not found, "add a visible check that rejects:\n" + "\n".join(found)

@@ -12,6 +12,7 @@ from coursekit.figures import Choice, Slider, Toggle, _display, _frames, explore
 from coursekit.figures._live import LiveFigure
 from coursekit.figures.explorer import Explorer
 from coursekit.interactive.controls import as_text
+from coursekit.interactive.host import FIGURE
 from mlcore import datasets
 
 
@@ -160,7 +161,7 @@ def test_an_error_in_the_first_frame_also_fails_the_cell(shown):
 def test_a_figure_without_controls_is_a_still_picture(shown, monkeypatch):
     monkeypatch.setenv(_display.IN_BOOK, "1")
     explore("Still")(lambda ax: plot.points(ax, *datasets.moons(9), names=["a", "b"]))
-    drawn = shown[0][_frames.MIME]
+    drawn = shown[0][FIGURE]
     assert drawn["frames"] is None
     assert "<svg" in drawn["html"]
 

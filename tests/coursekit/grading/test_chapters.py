@@ -42,10 +42,11 @@ def test_the_solution_gets_full_marks_and_the_blank_none(name, seed, tmp_path, m
     assert list(blank) == ["student", "file", "status", "score", "max_score", *ids]
     assert list(blank.values()) == ["blank", "blank.ipynb", "graded", "0", total, *"0" * len(ids)]
     assert [solved[e.id] for e in exercises] == [str(e.checked_points or "") for e in exercises]
-    for exercise in filter(lambda exercise: exercise.written_points, exercises):
-        course.mark("solved", f"{exercise.id}--written", exercise.written_points)
-    course.grade()
-    assert [course.rows()[1][key] for key in ("status", "score")] == ["graded", total]
+    if seed is None:  # a mark given by hand owes nothing to the seed
+        for exercise in filter(lambda exercise: exercise.written_points, exercises):
+            course.mark("solved", f"{exercise.id}--written", exercise.written_points)
+        course.grade()
+        assert [course.rows()[1][key] for key in ("status", "score")] == ["graded", total]
 
     public = [cell.source for cell in master.preamble]
     for e in exercises:
