@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 from grimp import ImportGraph
 from importlinter import Contract, ContractCheck, output
@@ -13,7 +14,7 @@ from importlinter import Contract, ContractCheck, output
 class PrivateNames(Contract):
     """A private module, or a module's private name, is for the package that has it."""
 
-    def check(self, graph: ImportGraph, verbose: bool) -> ContractCheck:
+    def check(self, graph: ImportGraph, verbose: bool, **kwargs: Any) -> ContractCheck:
         found = []
         modules = graph.modules
         for module in sorted(modules):
