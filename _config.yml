@@ -2,7 +2,7 @@ title: The Mathematics of Classical Machine Learning
 author: ""
 copyright: ""
 only_build_toc_files: true
-exclude_patterns: [".*", "_build", "coursekit", "mlcore", "tests", "docs", "*.md"]
+exclude_patterns: [".*", "_build", "coursekit", "mlcore", "tests", "docs", "node_modules", "*.md"]
 
 # Set the URL to turn on the launch and source buttons.
 repository:
