@@ -5,6 +5,7 @@ Biome, TypeScript and esbuild are pinned in package-lock.json, and installed on 
 
 import argparse
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -67,7 +68,11 @@ def _run(program: str, *arguments: str) -> None:
 
 
 def main() -> None:
-    actions = {"bundle": bundle, "check": check, "format": lambda: check("--write")}
+    actions: dict[str, Callable[[], None]] = {
+        "bundle": bundle,
+        "check": check,
+        "format": lambda: check("--write"),
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("action", choices=actions)
     actions[parser.parse_args().action]()
