@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterable
-from html import escape
 from pathlib import Path
 
 import nbformat
@@ -65,13 +64,6 @@ def _anchor(app: Sphinx, doctree: nodes.document) -> None:
         sections = doctree.next_node(nodes.section).findall(nodes.section, include_self=False)
         for section, name in zip(sections, names, strict=True):
             section["ids"].append(f"answer-{name}")
-
-
-def code_box(code: str, label: str) -> str:
-    """A textarea, on one line of HTML so that Markdown leaves it alone."""
-    plain = 'spellcheck="false" autocapitalize="off" autocorrect="off" autocomplete="off"'
-    rows, text = len(code.splitlines()) + 1, escape(code).replace("\n", "&#10;")
-    return f'<textarea aria-label="{escape(label)}" rows="{rows}" {plain}>{text}</textarea>'
 
 
 def _checks(master: Master) -> str:
