@@ -15,7 +15,18 @@ const ACCENTS = new Map(Object.entries({ "^": "\u0302", "¯": "\u0304", "~": "\u
 const FREE = /(?<=^|[=<>≤≥≈≠∈,] |[([{+−])⦅([^⦅⦆]*)⦆(?=$| [=<>≤≥≈≠∈]|[)\]}+−,])/g;
 
 /** @param {MathNode} formula */
-export const plain = (formula) => written(formula).replace(FREE, "$1").replaceAll("⦅", "(").replaceAll("⦆", ")");
+export const plain = (formula) => bracketed(written(formula));
+
+/**
+ * From the innermost fraction outwards.
+ * @param {string} text
+ * @returns {string}
+ */
+function bracketed(text) {
+  const freed = text.replace(FREE, "$1");
+  const next = freed === text ? text.replace(/⦅([^⦅⦆]*)⦆/, "($1)") : freed;
+  return next === text ? text : bracketed(next);
+}
 
 /**
  * @param {MathNode} node
