@@ -86,7 +86,7 @@ class Panel:
     def rings(self, X: ArrayLike, radius: float = 7.5, width: float = 1, **style: Any) -> None:
         """A ring, of a `radius` in pixels, round each of the points `X` (n, 2)."""
         arc = f"a{radius:g} {radius:g} 0 1 0 "
-        circle = f"M%s %sm{-radius:g} 0{arc}{2 * radius:g} 0{arc}{-2 * radius:g} 0"
+        circle = f"M%.1f %.1fm{-radius:g} 0{arc}{2 * radius:g} 0{arc}{-2 * radius:g} 0"
         self._shapes.append(svg.path(svg.each(circle, self._pixels(X)), width=width, **style))
 
     def curve(self, X: ArrayLike, **style: Any) -> None:
@@ -96,7 +96,7 @@ class Panel:
     def segments(self, tails: ArrayLike, heads: ArrayLike, **style: Any) -> None:
         """A straight piece from each of `tails` (n, 2) to its one of `heads`."""
         ends = np.hstack(np.broadcast_arrays(self._pixels(tails), self._pixels(heads)))
-        self._shapes.append(svg.path(svg.each("M%s %sL%s %s", ends), **style))
+        self._shapes.append(svg.path(svg.each("M%.1f %.1fL%.1f %.1f", ends), **style))
 
     def line(self, normal: ArrayLike, offset: float, **style: Any) -> None:
         """The line normal·x + offset = 0, across the panel. A zero normal draws nothing."""
@@ -122,7 +122,7 @@ class Panel:
         x = np.asarray(x, dtype=float)
         feet = self._pixels(np.column_stack([x - span / 2, 0 * x]))
         tops = self._pixels(np.column_stack([x + span / 2, heights]))
-        outline = svg.each("M%s %sH%sV%sH%sz", np.hstack([feet, tops, feet[:, :1]]))
+        outline = svg.each("M%.1f %.1fH%.1fV%.1fH%.1fz", np.hstack([feet, tops, feet[:, :1]]))
         self._shapes.append(svg.path(outline, color, width=0, fill=0.85))
 
     def field(self, f: Callable[[NDArray[Any]], ArrayLike]) -> NDArray[Any]:

@@ -32,21 +32,15 @@ def marker(k: int) -> str:
 
 def markers(pixels: ArrayLike, k: int, size: float = 1) -> str:
     """A point of class `k` at each of `pixels` (n, 2), as one element."""
-    outline = each(f"M%s %s{_MARKERS[k]}", np.asarray(pixels) / size)
+    outline = each(f"M%.1f %.1f{_MARKERS[k]}", np.asarray(pixels) / size)
     return f'<path class="class-{k}" transform="scale({size:g})" d="{outline}"/>'
 
 
 def each(pattern: str, rows: ArrayLike) -> str:
-    """`pattern`, with %s for each number, filled with each finite one of `rows`."""
+    """`pattern`, filled with each finite one of `rows`."""
     numbers = np.asarray(rows, dtype=float)
     numbers = numbers[np.isfinite(numbers).all(axis=1)].clip(-1e6, 1e6)
-    tenths = np.rint(10 * numbers).astype(np.int32).ravel().tolist()
-    return pattern * len(numbers) % tuple(map(_decimal, tenths))
-
-
-@functools.lru_cache(maxsize=8192)  # a panel has some 3,000 of them, and writing one is slow
-def _decimal(tenths: int) -> str:
-    return f"{tenths / 10:.1f}"
+    return pattern * len(numbers) % tuple(numbers.ravel().tolist())
 
 
 @functools.lru_cache(maxsize=1024)  # all but one stay where they were
@@ -68,7 +62,7 @@ def _movable(x: float, y: float) -> str:
 
 def polyline(pixels: ArrayLike) -> str:
     """The outline through `pixels` (n, 2)."""
-    return each("L%s %s", pixels).replace("L", "M", 1)
+    return each("L%.1f %.1f", pixels).replace("L", "M", 1)
 
 
 def path(
