@@ -113,7 +113,8 @@ def test_a_file_carries_an_exam_and_replaces_no_text_that_it_had_not_seen(reader
     reader.sees(".rival pre", "On the phone")
     reader.type(PROOF, "!")
     reader.reload()
-    reader.sees(PROOF, "laptop", "value")
+    reader.sees(PROOF, "!", "value")
+    assert reader.read(PROOF, "value").replace("!", "") == "On the <b>laptop"
     reader.sees(".rival pre", "On the phone")
 
     reader.press(".rival", "Delete the other")

@@ -34,7 +34,8 @@ export function start() {
 
   for (const type of ["wheel", "touchstart", "keydown", "pointerdown"])
     addEventListener(type, setOff, { passive: true });
-  addEventListener("load", async () => {
+  addEventListener("pageshow", async () => {
+    arriveAgain();
     await document.fonts.ready; // they rewrap the text
     arriveAgain();
     loaded = true;
@@ -51,7 +52,11 @@ export function start() {
     timer = setTimeout(save, 400);
   });
   addEventListener("resize", measure);
-  addEventListener("pagehide", save);
+  addEventListener("pagehide", () => {
+    save();
+    if (current) hold(current); // WebKit brings a page back from its cache scrolled to the top
+    loaded = false;
+  });
   document.addEventListener("visibilitychange", () => document.hidden && save());
   const offers = document.querySelector(".continue");
   if (offers) follow(() => offerToContinue(offers));
@@ -77,6 +82,14 @@ const keptHere = () => kept().find(({ page }) => page === thisPage);
 
 function setOff() {
   settled = true;
+}
+
+/**
+ * Make this where the reader is to be.
+ * @param {Place} place
+ */
+function hold(place) {
+  [arrive, settled] = [() => goTo(place), false];
 }
 
 /**
@@ -123,9 +136,8 @@ function measure() {
   const now = document.documentElement.clientWidth;
   if (paused || matchMedia("print").matches) return;
   if (now !== width && current) {
-    const place = current;
-    goTo(place);
-    [arrive, settled, width, arrival] = [() => goTo(place), false, now, scrollY];
+    hold(current);
+    arriveAgain();
     requestAnimationFrame(arriveAgain);
   } else if (settled || (loaded && Math.abs(scrollY - arrival) > 1)) {
     [current, settled] = [here(), true];
