@@ -3,7 +3,8 @@ window.inspect = {
   // As a link to it would: show its lesson, open the folds round it, and scroll to it.
   reveal(element, block = "start") {
     element.dispatchEvent(new Event("beforematch", { bubbles: true }));
-    for (let fold = element.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
+    const inner = element.matches("summary") ? element.parentElement.parentElement : element;
+    for (let fold = inner.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
     element.scrollIntoView({ behavior: "instant", block });
   },
 

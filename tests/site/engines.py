@@ -99,7 +99,9 @@ class Reader:
     def tab(self, path):
         """Open a second tab. Returns a function that goes to the other of the two."""
         tabs = [self.driver.current_window_handle]
-        self.driver.switch_to.new_window("window")  # WebKitGTK draws no tab that it did not open itself
+        self.driver.switch_to.new_window(
+            "window"
+        )  # WebKitGTK draws no tab that it did not open itself
         tabs.append(self.driver.current_window_handle)
         self.open(path)
 

@@ -143,7 +143,7 @@ def test_a_question_keeps_its_choice_and_says_why_it_is_not_passed(reader):
 
 
 def test_a_second_try_outlasts_its_link_and_leaves_the_first_alone(reader):
-    retry = ".offered form[data-ready]"
+    retry = ".offered[open] form[data-ready]"
     reader.open(PRACTICE)
     reader.solve(BOX, variants(DRILL)[0], right=False)
     reader.open(REVISION)
@@ -153,9 +153,9 @@ def test_a_second_try_outlasts_its_link_and_leaves_the_first_alone(reader):
     reader.click(".offered p > a")
     reader.find(".lesson")
     reader.back()
-    reader.sees(f".offered[open] {retry.split()[1]} [type=text]", "41", "value")
+    reader.sees(f"{retry} [type=text]", "41", "value")
     reader.reload()
-    reader.sees(f".offered[open] {retry.split()[1]} [type=text]", "41", "value")
+    reader.sees(f"{retry} [type=text]", "41", "value")
     assert reader.read(f"{retry} [data-part=task]") == numbers
 
     reader.open(PRACTICE)

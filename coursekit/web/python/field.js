@@ -17,6 +17,7 @@ export function plainField(textarea, changed) {
     read: () => textarea.value,
     splice({ from, to, insert }, own) {
       textarea.setRangeText(insert, from, to, "preserve");
+      textarea.selectionStart = textarea.selectionEnd; // or it may select the new text, which the next key would delete
       if (own) changed();
     },
   };

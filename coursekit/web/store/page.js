@@ -1,6 +1,6 @@
 // Keeps a page in step with the other tabs, and tells the reader when their work is at risk.
 
-import { make, one } from "../shared/dom.js";
+import { all, make, one } from "../shared/dom.js";
 import { UNSAVED } from "./draft.js";
 import { exportRecord, hasUnexportedWork } from "./file.js";
 import { shelf } from "./shelf.js";
@@ -12,6 +12,7 @@ const AT_RISK =
 export function start() {
   addEventListener("storage", ({ key }) => key?.includes(":device:place:") || store.announce());
   addEventListener("pageshow", ({ persisted }) => persisted && store.announce()); // it heard nothing while away
+  addEventListener("pagehide", ({ persisted }) => persisted && keepFields());
   const article = one(document, "article");
   if (document.documentElement.dataset.storage === "blocked") {
     const advice = " To keep it, allow this site to store data in the browser's settings.";
@@ -19,6 +20,16 @@ export function start() {
   } else {
     remind(article);
   }
+}
+
+/** When WebKit brings a page back from its cache, it empties each field that has autocomplete="off". */
+function keepFields() {
+  const fields = all(document, "input[autocomplete=off]");
+  for (const field of fields) field.removeAttribute("autocomplete");
+  const restore = () => {
+    for (const field of fields) field.setAttribute("autocomplete", "off");
+  };
+  addEventListener("pageshow", restore, { once: true });
 }
 
 /** @param {HTMLElement} article */
