@@ -113,7 +113,7 @@ def test_it_opens_steps_and_leaves_at_the_readers_place(lda):
     expect(count).to_be_hidden()
     assert shown.evaluate("box => box === document.activeElement")
     assert 0 <= shown.bounding_box()["y"] < 200
-    expect(lda.locator("#summary")).to_be_visible()
+    expect(lda.locator("#fisher-s-criterion > p").first).to_be_visible()
 
 
 def test_a_slider_keeps_its_keys_and_reload_keeps_its_screen(lda):
