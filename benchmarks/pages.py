@@ -44,7 +44,9 @@ def main_thread(chromium: Browser, url: str) -> float:
         page = tab.new_page()
         session = tab.new_cdp_session(page)
         session.send("Performance.enable")
-        page.goto(url, wait_until="networkidle")
+        page.goto(url, timeout=120_000)
+        page.wait_for_load_state("networkidle")
+        page.evaluate("document.fonts.ready.then(() => new Promise(f => requestIdleCallback(f)))")
         metrics = session.send("Performance.getMetrics")["metrics"]
         return next(metric["value"] for metric in metrics if metric["name"] == "TaskDuration")
 
