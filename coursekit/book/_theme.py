@@ -11,8 +11,8 @@ from coursekit import web
 from coursekit.book import _assets, _css
 
 # Jupyter Book always loads these. The site uses none, and Thebe's script throws.
-_UNUSED = ("thebe", "togglebutton", "toggleHint", "toggleOpen", "design-tabs", "sphinx-design")
-_UNUSED += ("sphinx_highlight",)  # it wipes the history's state, which says where Back returns to
+_UNUSED = ["thebe", "togglebutton", "toggleHint", "toggleOpen", "design-tabs", "sphinx-design"]
+_UNUSED += ["sphinx_highlight"]  # it wipes the history's state, which says where Back returns to
 # Half of the theme's style sheet: the names of 2,000 icons, where `icons.css` draws the few that
 # it shows, and the parts of Bootstrap and of other extensions that neither it nor Sphinx writes.
 _UNUSED_STYLES = re.compile(
