@@ -113,7 +113,9 @@ def test_no_query_throws(page, query):
     expect(page.locator("ul.search a[href*='mark=loss']")).to_have_count(0)
 
 
-@pytest.mark.parametrize(("query", "written"), [("tradeoff", "trade-off"), ("gamma", "γ")])
+@pytest.mark.parametrize(
+    ("query", "written"), [("supportvector", "support vector"), ("gamma", "γ")]
+)
 def test_a_result_arrives_in_its_lesson_and_back_returns_to_the_list(page, query, written):
     link = results(page, query).locator("a").first
     section = link.get_attribute("href").partition("#")[2]

@@ -61,8 +61,7 @@ export function searcher({ sections, glossary, families, common }) {
       const inText =
         verdicts.reduce((sum, { score }) => sum + score, 0) * (BESIDE_THE_TEXT.test(section.url) ? 0.25 : 1);
       const rank = meant.findIndex(({ url }) => url === section.url);
-      const inGlossary =
-        (rank < 0 ? 0 : 100 * (1 + meant.length - rank)) + 10 * near.filter(({ url }) => url === section.url).length;
+      const inGlossary = (rank < 0 ? 0 : 1000 - rank) + 10 * near.filter(({ url }) => url === section.url).length;
       const inCode = /[_.]/.test(query) && `.${section.title}`.endsWith(`.${query}`) ? 10_000 : 0;
       const marks = [...new Set(verdicts.flatMap(({ marks }) => marks.map((mark) => mark.toLowerCase())))].slice(0, 8);
       return { ...section, marks, score: inText + inGlossary + inCode };

@@ -26,14 +26,14 @@ export function lookUp(glossary) {
     if (!CHINESE.test(query)) return { meant: exact, near: [] };
     const scored = glossary.map((entry) => ({ entry, score: Math.max(...entry.names.map((n) => overlap(n, query))) }));
     const ranked = scored.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score);
-    const best = ranked.filter(({ score }) => score > ranked[0].score / 2);
+    const best = ranked.filter(({ score }) => score === 1 || (ranked[0].score < 1 && score > ranked[0].score / 2));
     return { meant: exact.length ? exact : best.map(({ entry }) => entry), near: ranked.map(({ entry }) => entry) };
   };
 }
 
 /**
  * Chinese has no spaces, so compare characters and pairs of them. Names that share no pair are unrelated,
- * unless one lies in the other.
+ * unless one lies in the other. It is 1 if only general words differ.
  * @param {string} name
  * @param {string} query
  */
@@ -43,5 +43,5 @@ function overlap(name, query) {
   const pieces = (/** @type {string} */ text) => [...text].flatMap((c, i) => (i ? [c, text[i - 1] + c] : [c]));
   const shared = pieces(a).filter((piece) => b.includes(piece));
   const related = shared.some((piece) => piece.length > 1 || piece === a || piece === b);
-  return related ? shared.length / (pieces(a).length + pieces(b).length) : 0;
+  return related ? (2 * shared.length) / (pieces(a).length + pieces(b).length) : 0;
 }
