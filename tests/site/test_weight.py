@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from fontTools.ttLib import TTFont
+from playwright.sync_api import expect
 from sphinx_book_theme import header_buttons
 
 from benchmarks.pages import kilobytes
@@ -71,3 +72,17 @@ def test_a_rule_stays_if_any_of_its_selectors_is_used():
     css = "a{b:c}.x{b:c}.x,p{b:c}p:not(.x){b:c}.x:is(a,p){b:c}@media print{.x{b:c}p{b:c}}"
     kept = _css.without(css, lambda selector: ".x" in selector)
     assert kept == "a{b:c}.x,p{b:c}p:not(.x){b:c}@media print{p{b:c}}"
+
+
+def test_the_headers_menu_works_without_bootstrap(chromium, url):
+    with browser.visit(chromium, f"{url}/chapters/index.html", browser.PHONE) as (page, problems):
+        button, item = page.get_by_label("Download this page"), page.get_by_text(".pdf", exact=True)
+        button.press("Enter")
+        expect(item).to_be_in_viewport(ratio=1)
+        button.press("Escape")
+        expect(item).to_be_hidden()
+        button.tap()
+        expect(item).to_be_in_viewport(ratio=1)
+        page.locator("article h1").tap(position={"x": 1, "y": 1})
+        expect(item).to_be_hidden()
+        assert problems == []

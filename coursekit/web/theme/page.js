@@ -1,8 +1,10 @@
 // Small mends to the theme.
 
 import { all, within } from "../shared/dom.js";
+import { runMenus } from "./menus.js";
 
 export function start() {
+  runMenus();
   addEventListener("beforeprint", unfoldProofs);
 
   // Whatever scrolls sideways must be within reach of the keyboard.
