@@ -78,7 +78,7 @@ def state(figure: Locator) -> Any:
 def extremes(figure: Locator) -> Iterator[str]:
     """Show each preset, then the first at both ends of each slider and at every other choice."""
     presets = figure.locator("[data-part=preset]")
-    for title in presets.locator("option:not([hidden])").all_inner_texts():
+    for title in presets.locator("> option:not([hidden])").all_inner_texts():
         presets.select_option(label=title)
         readout(figure)
         yield title

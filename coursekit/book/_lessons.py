@@ -76,14 +76,15 @@ def _cut(app: Sphinx, doctree: nodes.document, page: str) -> None:
     views = _views(app, page, groups)
 
     def insert(place: int, template: str, **values: object) -> None:
-        html = web.render(f"lessons/{template}.html", lessons=views, **values)
+        html = web.render(template, lessons=views, **values)
         chapter.insert(place, nodes.raw("", str(html), format="html"))
 
     chapter["classes"].append("by-lesson")
-    insert(chapter.index(groups[0][0]), "list")
+    insert(1, "place/continue.html", reminds=False)
+    insert(chapter.index(groups[0][0]), "lessons/list.html")
     for view, group in zip(views, groups, strict=True):
-        insert(chapter.index(group[0]), "opening", lesson=view)
-        insert(chapter.index(group[-1]) + 1, "close", lesson=view)
+        insert(chapter.index(group[0]), "lessons/opening.html", lesson=view)
+        insert(chapter.index(group[-1]) + 1, "lessons/close.html", lesson=view)
 
 
 def _views(app: Sphinx, page: str, groups: list[list[nodes.section]]) -> list[dict[str, Any]]:

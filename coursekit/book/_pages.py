@@ -52,7 +52,9 @@ def _prepare_notebook(app: Sphinx, docname: str, source: list[str]) -> None:
             _fold(cell, "the imports")
     if docname == app.config.root_doc:
         title, _, rest = notebook.cells[0].source.partition("\n")
-        notebook.cells[0].source = f"{title}\n\n{web.render('place/continue.html')}\n{rest}"
+        notebook.cells[
+            0
+        ].source = f"{title}\n\n{web.render('place/continue.html', reminds=True)}\n{rest}"
     _downloads.add_links(app, docname, notebook)
     source[0] = nbformat.writes(notebook)
 

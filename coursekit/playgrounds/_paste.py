@@ -43,7 +43,7 @@ def pasted(rules: Rules, state: State, text: str) -> State:
     names, y = _classes(rows, rules.classes)
     if y.count(y[0]) == 1 and len(y) > 2 and axes is not top and _far_out(X[0], X[1:]):
         raise ValueError(f"is line {rows[0][0]} a header? If so, delete it; if not, move it down")
-    spare = (name for k in range(1, 9) if (name := f"class {k}") not in names)
+    spare = (name for k in range(len(names) + 1, 9) if (name := f"class {k}") not in names)
     names += [next(spare) for _ in range(rules.classes - len(names))]
     new = checked(rules, state | {"X": X, "y": y, "names": names, "axes": axes})
     own, both = np.array(limits_round(X)), np.array(limits_round([*X, *new["handles"].values()]))

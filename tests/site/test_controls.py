@@ -60,7 +60,7 @@ def test_a_patched_figure_is_exactly_its_frame(chromium, url, name):
                 """f => inspect.settings(f).every(setting => {
                   inspect.set(f, setting);
                   const source = new URL(f.dataset.frames, location).href;
-                  const { pieces, frames } = [...document.scripts].find(s => s.src == source).drawn;
+                  const { pieces, frames } = [...document.scripts].find(s => s.src == source).data;
                   return [...f.querySelectorAll(".explorer-panel")].every((panel, i) => {
                     const whole = panel.cloneNode();
                     whole.innerHTML = frames[setting][i].map(n => pieces[n]).join("");
@@ -74,7 +74,7 @@ def test_frames_load_as_the_reader_nears_them(chromium, url):
     with browser.visit(chromium, f"{url}/chapters/svm.html") as (page, _):
         last = page.locator("figure.explorer[data-frames]").last
         assert last.get_attribute("data-ready") is None
-        last.scroll_into_view_if_needed()
+        last.evaluate("f => inspect.reveal(f)")
         expect(last).to_have_attribute("data-ready", "")
 
 

@@ -64,7 +64,7 @@ def test_next_leads_through_short_lessons_that_have_all_the_work(chromium, built
             assert page.evaluate("document.documentElement.scrollHeight") <= 14_000, title
             work = lesson.locator("> footer li a")
             links += work.evaluate_all("all => all.map(a => a.getAttribute('href'))")
-            lesson.get_by_role("link", name="Next").click()
+            lesson.get_by_role("link", name="Next:").click()
         page.wait_for_url(lambda address: f"/{chapter}.html" not in address)
         assert sorted(links) == sorted(set_in(chapter))
         for link in links:

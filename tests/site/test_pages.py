@@ -19,7 +19,7 @@ ONE_OF_EACH_KIND = [
 
 @pytest.mark.parametrize("name", site.pages())
 def test_is_sound_on_a_phone_in_the_dark(chromium, url, name):
-    address = f"{url}/chapters/{name}.html"
+    address = f"{url}/chapters/{name}.html?all"
     with browser.visit(chromium, address, browser.PHONE, "dark") as (page, problems):
         assert page.locator("html").get_attribute("data-theme") == "dark"
         for figure in browser.figures(page):
@@ -30,7 +30,7 @@ def test_is_sound_on_a_phone_in_the_dark(chromium, url, name):
 
 @pytest.mark.parametrize("name", ONE_OF_EACH_KIND)
 def test_is_sound_on_a_desktop_in_the_light(chromium, url, name):
-    with browser.visit(chromium, f"{url}/chapters/{name}.html") as (page, problems):
+    with browser.visit(chromium, f"{url}/chapters/{name}.html?all") as (page, problems):
         assert problems + page.evaluate("inspect.pageFaults()") == []
         assert serious_violations(page) == []
 

@@ -307,3 +307,28 @@ def test_a_link_never_replaces_newer_points_or_the_readers_own(chromium, address
         press(figure, "Switch to the other")
         expect(points).to_have_count(43)
         assert problems == []
+
+
+def test_own_points_outlast_a_look_at_a_preset_and_so_do_rows_not_yet_used(chromium, address):
+    with browser.visit(chromium, address, browser.PHONE) as (page, problems):
+        figure = playing.start(page)
+        rows = figure.locator("[data-part=table] textarea")
+        presets = figure.locator("[data-part=preset]")
+        press(figure, "Paste data")
+        rows.fill("1,2,cat\n3,1,dog\n2,5,cat")
+        press(figure, "Use these points")
+        expect(figure).to_contain_text("Read 3 points.")
+        mine = playing.state(figure)
+        press(figure, "Edit the code")
+        expect(figure.locator("[data-part=code]")).to_be_in_viewport(ratio=0.9)
+        rows.fill("4,4,")
+        for preset in "Iris petals", "Exclusive or":
+            presets.select_option(label=preset)
+        page.reload()
+        playing.start(page)
+        assert len(playing.state(figure)["y"]) == 80
+        presets.select_option(label="Your 3 points")
+        expect(figure.locator(".point")).to_have_count(3)
+        assert playing.state(figure) == mine
+        expect(rows).to_have_value("4,4,")
+        assert problems == []

@@ -74,7 +74,8 @@ def test_each_chapter_keeps_its_place_through_a_bookmark_and_a_search(reader):
     reader.until(lambda: reader.all(PARAGRAPH))
     is_at(reader, PARAGRAPH, before)
     reader.open(SVM)
-    reader.sees(".lessons .continue", "Continue with The RBF kernel")
+    reader.sees(".continue", "Continue with The RBF kernel")
+    assert reader.top(".continue") < 400
 
 
 def test_a_closed_solution_under_the_header_stays_closed_and_an_open_one_open(reader):

@@ -112,8 +112,10 @@ def test_a_file_carries_an_exam_and_replaces_no_text_that_it_had_not_seen(reader
     reader.press(".rival", "Switch to the other")
     reader.sees(".rival pre", "On the phone")
     reader.type(PROOF, "!")
-    reader.reload()
-    reader.sees(PROOF, "!", "value")
+    for other in "laptop", "phone":
+        reader.press(".rival", "Switch to the other")
+        reader.reload()
+        reader.until(lambda other=other: other in reader.read(".rival pre").replace("!", ""))
     assert reader.read(PROOF, "value").replace("!", "") == "On the <b>laptop"
     reader.sees(".rival pre", "On the phone")
 

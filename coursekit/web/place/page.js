@@ -21,11 +21,13 @@ let arrive = () => {};
 let settled = false;
 /** Until the page is loaded, the browser too scrolls it: to the address, wherever the reader was. */
 let loaded = false;
-/** Where they arrived, and how far from there they must read before that is their place in the page. */
+/** Where they arrived, and how far from there they must read before that is their place; then it is -1. */
 let [arrival, glance] = [0, 0];
 
 export function start() {
   history.scrollRestoration = "manual";
+  const offers = document.querySelector(".continue");
+  if (offers) follow(() => offerToContinue(offers));
   const query = new URLSearchParams(location.search);
   const scope = target()?.closest("section, dl") ?? one(document, "article");
   markWords(scope, query.getAll("mark").filter(Boolean));
@@ -58,8 +60,6 @@ export function start() {
     loaded = false;
   });
   document.addEventListener("visibilitychange", () => document.hidden && save());
-  const offers = document.querySelector(".continue");
-  if (offers) follow(() => offerToContinue(offers));
 }
 
 /** A script has filled in the page, which may have moved the place from under the reader. */
@@ -141,6 +141,7 @@ function measure() {
     requestAnimationFrame(arriveAgain);
   } else if (settled || (loaded && Math.abs(scrollY - arrival) > 1)) {
     [current, settled] = [here(), true];
+    if (Math.abs(scrollY - arrival) > glance) glance = -1;
   } else if (scrollY !== arrival) {
     arriveAgain();
   }
@@ -150,7 +151,6 @@ function save() {
   measure();
   if (!current || paused) return;
   remember(current);
-  if (Math.abs(scrollY - arrival) > glance) glance = -1;
   const opening = current.section === document.querySelector("article > section:has(> .lesson)")?.id;
   if (glance < 0 && !opening && /^chapters\/(?!index\.|appendix\/)/.test(thisPage)) keep(current);
 }
@@ -160,7 +160,7 @@ function save() {
  * @param {Element} offers
  */
 function offerToContinue(offers) {
-  const inChapter = Boolean(offers.closest(".lessons"));
+  const inChapter = Boolean(offers.closest(".by-lesson"));
   const places = kept().filter(({ page }, i) => (inChapter ? page === thisPage : !i || !/\/.*\//.test(page)));
   const words = (/** @type {Place} */ { title }) => `Continue with ${inChapter ? title.replace(/^.*?: /, "") : title}`;
   offers.replaceChildren(...places.map((place) => make("a", { href: linkTo(place) }, words(place))));

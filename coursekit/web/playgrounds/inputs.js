@@ -3,7 +3,7 @@
 /** @import {Marks} from "./marks.js" */
 /** @import {Session} from "./session.js" */
 import { controlsOf } from "../controls/control.js";
-import { all, messageOf, one } from "../shared/dom.js";
+import { all, counted, messageOf, one } from "../shared/dom.js";
 
 /**
  * @param {HTMLElement} stage
@@ -16,6 +16,7 @@ export function wireInputs(stage, session, marks, say) {
   const shows = [
     settings(stage, session),
     coordinates(stage, marks, say),
+    data(stage, session, say),
     lists(stage, session, marks),
     legend(stage, session, marks),
     buttons(stage, session, marks),
@@ -93,16 +94,39 @@ function coordinates(stage, marks, say) {
 }
 
 /**
+ * The list of presets. After them come "Your own", and the points that were put aside.
+ * @param {HTMLElement} stage
+ * @param {Session} session
+ * @param {(sentence: string) => void} say
+ */
+function data(stage, session, say) {
+  const select = one(stage, '[data-part="preset"]', HTMLSelectElement);
+  const [group, titles] = [one(select, "optgroup"), session.setup.presets.map(([title]) => title)];
+  select.addEventListener("change", async () => {
+    const aside = session.work.aside?.[select.selectedIndex - titles.length - 1];
+    if (!aside) return session.open(titles[select.selectedIndex]);
+    try {
+      session.replace({ ...session.work, state: await session.checked({ state: aside }), own: true });
+    } catch (error) {
+      say(`Those points could not be opened: ${messageOf(error)}.`);
+    }
+  });
+  return () => {
+    const { own, preset, aside = [] } = session.work;
+    const texts = aside.map(({ y }) => `Your ${counted(y.length, "point")}`);
+    if (group.textContent !== texts.join("")) group.replaceChildren(...texts.map((text) => new Option(text)));
+    set(group, "hidden", !texts.length);
+    set(select, "selectedIndex", own || !titles.includes(preset) ? titles.length : titles.indexOf(preset));
+  };
+}
+
+/**
  * @param {HTMLElement} stage
  * @param {Session} session
  * @param {Marks} marks
  */
 function lists(stage, session, marks) {
-  const [preset, chosen, label] = ["preset", "chosen", "label"].map((name) =>
-    one(stage, `[data-part="${name}"]`, HTMLSelectElement),
-  );
-  const titles = session.setup.presets.map(([title]) => title);
-  preset.addEventListener("change", () => session.open(titles[preset.selectedIndex]));
+  const [chosen, label] = ["chosen", "label"].map((name) => one(stage, `[data-part="${name}"]`, HTMLSelectElement));
   chosen.addEventListener("change", () => marks.choose(marks.keys[chosen.selectedIndex]));
   label.addEventListener("change", () => marks.relabel(label.selectedIndex));
 
@@ -115,17 +139,12 @@ function lists(stage, session, marks) {
     set(select, "selectedIndex", index);
   };
   return () => {
-    const [{ state, work, setup }, { keys, chosen: key = -1 }] = [session, marks];
+    const [{ state, setup }, { keys, chosen: key = -1 }] = [session, marks];
     const names = keys.map((each) => (typeof each === "number" ? `Point ${each + 1}` : setup.handles[each]));
     const k = typeof key === "number" ? state.y[key] : undefined;
     list(chosen, names, keys.indexOf(key));
     list(label, state.names, k ?? -1);
     set(label, "disabled", k === undefined);
-    set(
-      preset,
-      "selectedIndex",
-      work.own || !titles.includes(work.preset) ? titles.length : titles.indexOf(work.preset),
-    );
   };
 }
 
@@ -186,7 +205,7 @@ function pasting(stage, session, say) {
     try {
       const state = await session.checked({ state: session.state, paste: box.value });
       const classes = state.names.filter((_, k) => state.y.includes(k));
-      session.edit({ ...session.work, state, own: true });
+      session.replace({ ...session.work, state, own: true });
       say(`Read ${state.y.length} points. The classes, in order: ${classes.join(", ")}.`);
     } catch (error) {
       say(`Nothing was changed: ${messageOf(error)}.`);

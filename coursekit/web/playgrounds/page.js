@@ -3,6 +3,7 @@
 /** @import {Origin} from "./points.js" */
 import { python } from "../python/python.js";
 import { all, messageOf, one } from "../shared/dom.js";
+import { openDraft } from "../store/draft.js";
 import { keepPoints } from "./points.js";
 import { keepProgram } from "./program.js";
 import { playgroundView } from "./view.js";
@@ -38,6 +39,7 @@ function prepare(figure, item) {
     replaced: redraw,
   });
   const points = keepPoints(figure, item, view, invite);
+  keepRows(part("table"), `${item}--rows`);
 
   /**
    * @param {string} sentence
@@ -88,4 +90,21 @@ function prepare(figure, item) {
   part("share").addEventListener("click", points.copyLink);
   button.addEventListener("click", begin);
   button.disabled = false;
+}
+
+/**
+ * Keeps what is in the box for pasting, which may have been typed row by row.
+ * @param {HTMLElement} table
+ * @param {string} item
+ */
+function keepRows(table, item) {
+  const box = one(table, "textarea", HTMLTextAreaElement);
+  const draft = openDraft(item, {
+    show(/** @type {{text?: string} | undefined} */ kept) {
+      box.value = kept?.text ?? "";
+    },
+    preview: ({ text = "" }) => text.trim(),
+    place: (notes) => table.append(notes),
+  });
+  box.addEventListener("input", () => draft.save({ text: box.value }));
 }

@@ -1,6 +1,6 @@
 // Keeps a playground's points and settings in the store, and decides between those and a link's.
 
-/** @import {Setup, Work} from "./session.js" */
+/** @import {Setup, State, Work} from "./session.js" */
 /** @import {View} from "./view.js" */
 import { isReturn } from "../place/history.js";
 import { messageOf, one } from "../shared/dom.js";
@@ -35,7 +35,11 @@ export function keepPoints(figure, item, { session, say }, pending) {
   /** @type {Promise<void> | undefined} */
   let presenting;
 
-  const preview = (/** @type {Work} */ work) => described(work, session.setup);
+  const preview = (/** @type {Work} */ work) =>
+    [work.state, ...asideOf(work)]
+      .map((state) => described(state, session.setup))
+      .join("\n\n")
+      .trim();
   const draft = openDraft(item, {
     show(work = first) {
       want(work, canonical(work.state) === canonical(first.state) ? undefined : "store");
@@ -60,7 +64,7 @@ export function keepPoints(figure, item, { session, say }, pending) {
       const state = await session.checked({ state: now.work.state ?? null });
       if (wanted !== now) return;
       if (figure.dataset.state === "live") session.past.push(session.work);
-      session.show({ state, preset: now.work.preset, own: now.work.own });
+      session.show({ ...now.work, state, aside: asideOf(now.work) });
       if (fault) report();
     } catch (error) {
       if (wanted !== now) return;
@@ -152,15 +156,18 @@ export function keepPoints(figure, item, { session, say }, pending) {
   };
 }
 
+/** @param {Work} work It may come from a file, and so have any form. */
+const asideOf = ({ aside }) => (Array.isArray(aside) ? aside.filter((state) => Array.isArray(state?.y)) : []);
+
 /** @param {string} fault */
 const unopened = (fault) => `The link could not be opened: ${fault}. These are not its points.`;
 
 /**
- * All that the reader has made, as text. A preset as it comes is no work of theirs.
- * @param {Work} work It may come from a file, and so have any form.
+ * A state as text. A preset as it comes is no work of the reader's.
+ * @param {State} state It may come from a file, and so have any form.
  * @param {Setup} setup
  */
-function described({ state }, { presets, handles }) {
+function described(state, { presets, handles }) {
   const text = canonical(state) ?? "";
   if (presets.some(([, preset]) => canonical(preset) === text)) return "";
   if (!isObject(state) || ![state.X, state.y, state.names, state.axes].every(Array.isArray)) return text;

@@ -102,7 +102,10 @@ export function keepProgram(figure, item, playground) {
     }
   }
 
-  part("edit").addEventListener("click", () => unfold(Boolean(fold.hidden)));
+  part("edit").addEventListener("click", () => {
+    unfold(Boolean(fold.hidden));
+    fold.scrollIntoView({ block: "nearest" });
+  });
   part("run").addEventListener("click", run);
   part("restore").addEventListener("click", () => {
     box.text = original;

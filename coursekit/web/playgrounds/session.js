@@ -17,7 +17,8 @@
  * @typedef {{presets: [string, State][], most: number, box: number[], planes: number, handles: Record<string, string>}} Setup
  *
  * A state, with the preset that Reset returns to. Points that were pasted or linked are the reader's `own`.
- * @typedef {{state: State, preset: string, own: boolean}} Work
+ * Points that they made, and then left for others, are put `aside`.
+ * @typedef {{state: State, preset: string, own: boolean, aside?: State[]}} Work
  *
  * As in `playgrounds/_scene.py`. `failed` says why Python gave no answer of its own.
  * @typedef {{state: unknown, paste?: string, check?: boolean}} Request
@@ -32,6 +33,8 @@
  * @property {(busy: boolean) => void} waiting
  * @property {(midway: boolean) => void} edited The reader has changed the state. More of the same move may follow.
  */
+
+const MOST_ASIDE = 5;
 
 export class Session {
   /** @type {Work[]} */
@@ -86,7 +89,19 @@ export class Session {
   open(title) {
     const { presets } = this.setup;
     const [preset, state] = presets.find(([each]) => each === title) ?? presets[0];
-    this.edit({ state, preset, own: false });
+    this.replace({ state, preset, own: false });
+  }
+
+  /**
+   * Show other points altogether. Those that the reader made stay within reach, after a reload too.
+   * @param {Work} work
+   */
+  replace(work) {
+    const points = (/** @type {State} */ { X, y }) => JSON.stringify([X, y]);
+    const known = [work.state, ...this.setup.presets.map(([, preset]) => preset)].map(points);
+    const made = [this.state, ...(this.work.aside ?? [])].filter((state) => state.y.length);
+    const aside = made.filter((state, i) => ![...known, ...made.slice(0, i).map(points)].includes(points(state)));
+    this.edit({ ...work, aside: aside.slice(0, MOST_ASIDE) });
   }
 
   /**

@@ -6,6 +6,7 @@ import { counted, make, messageOf, one } from "../shared/dom.js";
 import { siteRoot } from "../shared/site.js";
 import { UNSAVED } from "../store/draft.js";
 import { exportRecord, readRecord } from "../store/file.js";
+import { canonical } from "../store/items.js";
 import * as store from "../store/store.js";
 import { byName, revisionPart, tell } from "./catalogue.js";
 import { preview } from "./exam.js";
@@ -24,7 +25,7 @@ export function keepRecord(chapters) {
     if (entry)
       return make("a", { href: own === name ? siteRoot + entry.link : `#retry-${own}`, innerHTML: entry.title });
     if (name === "exam") return make("a", { href: "#a-mock-exam" }, "the mock exam");
-    const [page, place = ""] = name.replace(/--code$/, "").split(":");
+    const [page, place = ""] = name.replace(/--(code|rows)$/, "").split(":");
     return make("a", { href: `${siteRoot}chapters/${encodeURIComponent(page)}.html#${place}` }, "a playground");
   }
 
@@ -62,7 +63,7 @@ export function keepRecord(chapters) {
 function hasTwoVersions(name) {
   const works = store.item(name).drafts.map(({ value }) => {
     if (value.tasks) return preview({ tasks: value.tasks, marked: value.marked });
-    return value.X ? JSON.stringify(value) : (value.text ?? written(value.typed));
+    return value.state ? canonical(value.state) : (value.text ?? written(value.typed));
   });
   return new Set(works.filter(Boolean)).size > 1;
 }

@@ -81,7 +81,7 @@ export function openDraft(name, view) {
       make("button", { type: "button", onclick }, text);
     const swap = () => {
       adopt(rival);
-      refresh();
+      save(/** @type {V} */ (rival.value)); // which makes it the newest, and so the one that the next visit shows
     };
     const discard = () => save(/** @type {V} */ (shown?.value), [work(rival)]);
     return make(
@@ -91,7 +91,7 @@ export function openDraft(name, view) {
         "p",
         {},
         make("b", {}, "You have two versions of this. "),
-        `Both are kept until you choose. The other${when} is:`,
+        `Both are kept until you delete one. The other${when} is:`,
       ),
       make("pre", { tabIndex: 0 }, work(rival)),
       button("Switch to the other", swap),

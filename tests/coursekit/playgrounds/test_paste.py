@@ -99,7 +99,7 @@ def test_long_names_that_differ_are_never_shown_alike(toy, names):
 def test_a_header_names_the_axes_and_labels_keep_their_spaces(toy):
     state = paste(toy, "密度,sugar in g,kind\n1,2,not a good one\n3,4,好瓜")["state"]
     assert state["axes"] == ["密度", "sugar in g"]
-    assert state["names"] == ["not a good one", "好瓜", "class 1"]
+    assert state["names"] == ["not a good one", "好瓜", "class 3"]
 
 
 @pytest.mark.parametrize(
