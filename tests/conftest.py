@@ -17,5 +17,5 @@ def chromium():
     if not browser.CHROMIUM:
         stop = pytest.fail if os.environ.get("CI") else pytest.skip
         stop("the browser tests need chromium on PATH (on Debian: apt-get install chromium)")
-    with browser.chromium() as running:
+    with browser.chromium(browser.SHELL) as running:
         yield running

@@ -12,17 +12,19 @@ from typing import Any, Literal
 from playwright.sync_api import Browser, ConsoleMessage, Locator, Page, Route, sync_playwright
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+# The same engine without a browser's windows round it, which take almost half of a test's time.
+SHELL = shutil.which("chromium-headless-shell") or CHROMIUM
 DESKTOP, PHONE = 1440, 360
 INSPECT = (Path(__file__).parent / "inspect.js").read_text(encoding="utf-8")
 
 
 @contextmanager
-def chromium() -> Iterator[Browser]:
+def chromium(program: str | None = CHROMIUM) -> Iterator[Browser]:
     """The Chromium on PATH."""
-    if not CHROMIUM:
+    if not program:
         raise RuntimeError("there is no chromium on PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-quic"])
+        yield playwright.chromium.launch(executable_path=program, args=["--disable-quic"])
 
 
 class _QuietHandler(SimpleHTTPRequestHandler):
