@@ -15,6 +15,7 @@ from coursekit.course import CHAPTERS, ROOT
 from tools import browser, site
 
 LOADS = 5
+NEW_WINDOW = 1500  # ms for which Chromium is busy with a new window, whatever its page
 # A message posted from an animation frame arrives once that frame is laid out and painted.
 MOVES = """async (figure) => {
   const all = inspect.settings(figure), times = [];
@@ -42,6 +43,7 @@ def main_thread(chromium: Browser, url: str) -> float:
     """The seconds for which a first visit, at a phone's width, keeps the main thread busy."""
     with chromium.new_context(viewport={"width": browser.PHONE, "height": 800}) as tab:
         page = tab.new_page()
+        page.wait_for_timeout(NEW_WINDOW)
         session = tab.new_cdp_session(page)
         session.send("Performance.enable")
         page.goto(url, timeout=120_000)
@@ -56,6 +58,7 @@ def row(chromium: Browser, url: str, folder: Path) -> list[str]:
     busy = statistics.median(main_thread(chromium, url) for _ in range(LOADS))
     with browser.visit(chromium, url) as (page, _):
         loading = [f"{sum(kilobytes(page, folder).values()):,.0f} kB", f"{busy:.2f} s"]
+        page.wait_for_timeout(NEW_WINDOW)
         moves = [
             statistics.median(figure.evaluate(MOVES))
             for figure in browser.figures(page)
