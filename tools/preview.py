@@ -118,7 +118,7 @@ def main() -> None:
     shutil.rmtree(shots, ignore_errors=True)
     shots.mkdir()
     with browser.chromium() as chromium:
-        with browser.visit(chromium, html.as_uri()) as (page, _):
+        with browser.visit(chromium, f"{html.as_uri()}?all") as (page, _):
             page.add_style_tag(content=_HIDE_STICKY)
             if arguments.pages:
                 photograph_page(page, 2, shots / "desktop-light")
@@ -128,7 +128,10 @@ def main() -> None:
                     data = (html.parent / frames.partition("?")[0]).read_bytes()
                     print(f"{name}: {len(gzip.compress(data)) / 1e3:.0f} kB gzipped (limit 300)")
                 photograph_figure(figure, shots / f"{name}.png")
-        with browser.visit(chromium, html.as_uri(), browser.PHONE, "dark") as (page, problems):
+        with browser.visit(chromium, f"{html.as_uri()}?all", browser.PHONE, "dark") as (
+            page,
+            problems,
+        ):
             page.add_style_tag(content=_HIDE_STICKY + ".explorer-dock {position: static}")
             for figure in browser.figures(page):
                 problems += figure.evaluate("f => inspect.figureFaults(f)")[:6]

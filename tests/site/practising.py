@@ -13,6 +13,7 @@ def variants(name):
 
 def fill(box, variant, right=True):
     """Every answer right, or every answer wrong."""
+    box.wait_for()
     for field, answer in zip(box.locator(".drill-answer").all(), variant["answers"], strict=True):
         inputs = field.locator("input")
         if answer["kind"] == "pick":

@@ -78,6 +78,18 @@ def test_each_chapter_keeps_its_place_through_a_bookmark_and_a_search(reader):
     assert reader.top(".continue") < 400
 
 
+def test_leaving_an_old_tab_does_not_bring_its_place_back(reader):
+    reader.open(SVM)
+    read_at(reader, "#the-maximum-margin > p")
+    reader.until(lambda: "maximum" in reader.run("return Object.values(localStorage).join()"))
+    switch = reader.tab(f"{SVM}?continue")
+    read_at(reader, PARAGRAPH)
+    reader.open(FRONT)
+    switch()
+    reader.open(FRONT)
+    assert reader.read(".continue").endswith("The RBF kernel")
+
+
 def test_a_closed_solution_under_the_header_stays_closed_and_an_open_one_open(reader):
     reader.open("chapters/exercises/lda.html")
     hint, solution = (

@@ -5,7 +5,7 @@ import { all } from "../shared/dom.js";
 import { practise } from "./practise.js";
 
 const ADVICE =
-  "It is not passed, since a wrong try or the explanations came first. To pass it, answer it again on the Revision page.";
+  "It is not passed, since you missed it or read the explanations. To pass it, answer it again on the Revision page.";
 
 /** @param {{chapter?: string, items: string}} settings The revision page has no `chapter`, and sets its own. */
 export function start({ chapter, items }) {

@@ -152,7 +152,9 @@ function save() {
   if (!current || paused) return;
   remember(current);
   const opening = current.section === document.querySelector("article > section:has(> .lesson)")?.id;
-  if (glance < 0 && !opening && /^chapters\/(?!index\.|appendix\/)/.test(thisPage)) keep(current);
+  if (glance >= 0 || opening || !/^chapters\/(?!index\.|revision\.|appendix\/)/.test(thisPage)) return;
+  keep(current);
+  [arrival, glance] = [scrollY, 0]; // until it moves again, this tab has nothing newer than another's place
 }
 
 /**

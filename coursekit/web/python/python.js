@@ -95,7 +95,10 @@ async function boot() {
   const worker = new Worker(settings.worker, { type: "module" });
   const advice = "Close other tabs and try again, or use a newer browser.";
   const { reply, end } = send(worker, { files }, (cause) => `this browser could not start it (${cause}). ${advice}`);
-  worker.onerror = () => end("its worker's script did not load. Check your connection, and try again.");
+  worker.onerror = () =>
+    end(
+      `its worker's script did not load. ${navigator.onLine ? "Reload the page." : "Check your connection, and try again."}`,
+    );
   const timer = setTimeout(() => end(`it did not start in ${SECONDS.start} s. ${advice}`), 1000 * SECONDS.start);
   await reply.finally(() => clearTimeout(timer));
   return worker;

@@ -11,7 +11,7 @@ import { follow, item, outcome } from "../store/store.js";
 import { linkToText, loadBox, revisionPart } from "./catalogue.js";
 
 const ADVICE =
-  "It is not passed, since a wrong try or the explanations came first. It will be here again on your next visit.";
+  "It is not passed, since you missed it or read the explanations. It will be here again on your next visit.";
 
 /** @param {Chapter[]} chapters */
 export function offerMissed(chapters) {

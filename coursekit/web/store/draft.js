@@ -101,7 +101,7 @@ export function openDraft(name, view) {
 
   view.place(notes);
   let started = false;
-  const close = store.follow(() => {
+  store.follow(() => {
     refresh();
     if (!started && !shown) view.show(undefined);
     started = true;
@@ -128,7 +128,6 @@ export function openDraft(name, view) {
       refresh();
       if (!shown) view.show(undefined);
     },
-    close,
   };
 }
 

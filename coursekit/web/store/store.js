@@ -8,8 +8,8 @@ import { fromVersion1 } from "./version1.js";
 
 const work = shelf("localStorage", 2, "work");
 const version1 = shelf("localStorage", 1);
-/** @type {Set<{listener: () => void, only?: string}>} */
-const followers = new Set();
+/** @type {{listener: () => void, only?: string}[]} */
+const followers = [];
 
 /** What belongs to this browser and is never exported, such as the reader's places. */
 export const device = shelf("localStorage", 2, "device");
@@ -87,13 +87,10 @@ export function clear() {
  * Call `listener` now, and whenever an item may have changed: any item, or `only` that one.
  * @param {() => void} listener
  * @param {string} [only]
- * @returns {() => void} Stops following.
  */
 export function follow(listener, only) {
-  const follower = { listener, only };
-  followers.add(follower);
+  followers.push({ listener, only });
   listener();
-  return () => followers.delete(follower);
 }
 
 /** @param {string[]} [names] Those that changed, if that is known. */
