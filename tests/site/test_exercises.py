@@ -251,6 +251,14 @@ def test_lines_that_a_keyboard_inserts_at_once_keep_every_break(shared):
     editor(shared, "qda").press("ControlOrMeta+a")
     shared.keyboard.insert_text("a = 1\r\nb = 2")
     assert code(shared, "qda") == "a = 1\nb = 2"
+    for lines in 300, 2:  # the editor draws only a part of the first
+        editor(shared, "qda").press("ControlOrMeta+a")
+        shared.keyboard.insert_text("a = 1\n" * lines)
+    assert code(shared, "qda") == "a = 1\n" * 2
+    for text in "b\nc", "d\ne", "f\ng":
+        editor(shared, "qda").blur()
+        editor(shared, "qda").fill(text)
+        assert code(shared, "qda") == text
 
 
 def test_two_tabs_share_their_answers_and_keep_their_carets(page):

@@ -63,8 +63,14 @@ export function replaceWithEditor(textarea, { changed, run }) {
  * @param {EditorView} view
  */
 function insertLines({ inputType, data, cancelable }, view) {
-  if (inputType !== "insertText" || !cancelable || !data || !/[\r\n]/.test(data)) return false;
-  view.dispatch(view.state.replaceSelection(data), { userEvent: "input.paste", scrollIntoView: true });
+  const range = getSelection()?.getRangeAt(0);
+  if (inputType !== "insertText" || !cancelable || !range || !data || !/[\r\n]/.test(data)) return false;
+  // The browser's selection, of which the editor may not have heard yet.
+  const from = view.posAtDOM(range.startContainer, range.startOffset);
+  const to = view.posAtDOM(range.endContainer, range.endOffset);
+  const insert = view.state.toText(data);
+  const selection = { anchor: from + insert.length };
+  view.dispatch({ changes: { from, to, insert }, selection, userEvent: "input.paste", scrollIntoView: true });
   return true;
 }
 
