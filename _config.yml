@@ -40,6 +40,11 @@ sphinx:
       pygments_dark_style: github-dark-high-contrast
     # A renamed section keeps its old address, so that shared links still arrive.
     coursekit_former_headings:
+      chapters/appendix/instructors:
+        The term: From nothing to grades
+        Plans for a term: Instructors' guide
+        Six weeks: Instructors' guide
+        Twelve weeks: Instructors' guide
       chapters/evaluation:
         A test error is random: Risk and test error
         How far off might it be?: Confidence intervals

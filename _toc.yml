@@ -66,3 +66,4 @@ parts:
       - file: chapters/appendix/sources
       - file: chapters/appendix/instructors
         title: Instructors' guide
+      - file: chapters/appendix/plans

@@ -15,7 +15,7 @@ import psutil
 
 from coursekit.course import CHAPTERS
 from coursekit.exercises import markers
-from coursekit.grading._formats import for_nbgrader
+from coursekit.grading.setting.roles import for_nbgrader
 
 COURSEKIT = [sys.executable, "-c", "from coursekit.cli import main; raise SystemExit(main())"]
 

@@ -85,7 +85,7 @@ def _digits(size: float) -> str:
 
 
 @functools.cache
-def _mathml(tex: str, displayed: bool) -> str:
+def mathml(tex: str, displayed: bool) -> str:
     try:
         return _TEX.convert_with_local_state(tex, displaystyle=displayed)
     except LatexError as error:
@@ -94,7 +94,7 @@ def _mathml(tex: str, displayed: bool) -> str:
 
 # MathML needs no script, so the same text shows on the site, in a widget and in a one-file paper.
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
-_MARKDOWN.use(dollarmath_plugin, renderer=lambda tex, how: _mathml(tex, how["display_mode"]))
+_MARKDOWN.use(dollarmath_plugin, renderer=lambda tex, how: mathml(tex, how["display_mode"]))
 _BEFORE_PUNCTUATION = re.compile(r'<span class="math inline">((?:(?!</span>).)*)</span>([.,;:?)]*)')
 
 

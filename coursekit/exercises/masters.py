@@ -8,6 +8,7 @@ from typing import Any
 from coursekit.exercises import markers
 
 SEED_LINE = re.compile(r"^SEED = (.+)$", re.M)
+GIVEN = "### Given"
 
 _HEADER = re.compile(
     r"## (?P<title>.+)\n\s*"
@@ -65,7 +66,7 @@ class Master:
 def parse(notebook: Any) -> Master:
     """The contents of a master. A `ValueError` names the exercise at fault and the fault."""
     opening, *rest = groups(notebook)
-    preamble = tuple(Cell(cell.cell_type, cell.source) for cell in opening)
+    preamble = tuple(map(_given, opening))
     if not preamble or not preamble[0].source.startswith("# "):
         raise ValueError("a master opens with a Markdown cell that starts with '# Title'")
     for cell in preamble:
@@ -92,6 +93,12 @@ def groups(notebook: Any) -> list[list[Any]]:
 
 def is_title(cell: Any) -> bool:
     return cell.cell_type == "markdown" and cell.source.startswith("## ")
+
+
+def unlabelled(cells: list[Any]) -> list[Any]:
+    """The cells of text that do not say what they are."""
+    prose = [cell for cell in cells if cell.cell_type != "code" and not is_title(cell)]
+    return [cell for cell in prose if _heading(cell) not in (GIVEN, *_ROLES)]
 
 
 def with_seed(code: str, seed: str | None) -> str:
@@ -127,7 +134,7 @@ def _exercise(cells: list[Any]) -> Exercise:
             "### BEGIN SOLUTION) and its check if it has one, '### Solution', and each "
             "'### Wrong answer'"
         )
-    given = tuple(Cell(cell.cell_type, cell.source) for cell in rest[: order.end("given")])
+    given = tuple(map(_given, rest[: order.end("given")]))
     hint = _body(rest[roles.index("H")])
     for cell in (Cell("markdown", header["task"]), Cell("markdown", hint), *given):
         _require_public(cell)
@@ -170,7 +177,16 @@ def _role(cell: Any) -> str:
         return "A" if markers.SOLUTION in found else "c"
     if found:
         raise ValueError("markers belong in code cells; a written answer goes under '### Solution'")
-    return _ROLES.get(cell.source.partition("\n")[0].strip(), "m")
+    return _ROLES.get(_heading(cell), "m")
+
+
+def _heading(cell: Any) -> str:
+    return cell.source.partition("\n")[0].strip()
+
+
+def _given(cell: Any) -> Cell:
+    labelled = cell.cell_type != "code" and _heading(cell) == GIVEN
+    return Cell(cell.cell_type, _body(cell) if labelled else cell.source)
 
 
 def _require_public(cell: Cell) -> None:
@@ -182,7 +198,7 @@ def _require_public(cell: Cell) -> None:
         if heading := re.search(r"^#{2,}.*", prose, flags=re.M):
             raise ValueError(
                 f"unexpected heading {heading[0]!r}; '## Title', '### Hint', '### Solution' and "
-                "'### Wrong answer' each start a cell, and there are no others"
+                "'### Wrong answer' each start a cell, as may '### Given', and there are no others"
             )
 
 

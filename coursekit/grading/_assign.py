@@ -1,18 +1,19 @@
 """`coursekit assign`: put a master in a course folder, and make its hand-out."""
 
 import re
+import secrets
 from functools import cache
 from pathlib import Path
 
 import nbformat
-from nbgrader import utils
 
-from coursekit.content.files import ROOT
-from coursekit.grading import _compose, _execute, _formats, _source
-from coursekit.grading._folder import Assignment, Choice, write
-from coursekit.grading._submissions import Refused
-
-MASTERS = ROOT / "chapters" / "exercises"
+from coursekit.grading import _course
+from coursekit.grading.reports import upload
+from coursekit.grading.running.execute import Runner
+from coursekit.grading.running.sandbox import Sandbox
+from coursekit.grading.setting import compose, master, public, roles
+from coursekit.grading.store.folder import Assignment, Choice, write
+from coursekit.grading.store.gradebook import Gradebook
 
 _CONFIG = """\
 c = get_config()  # noqa: F821
@@ -46,46 +47,40 @@ def assign(
     A `Choice` lists either the IDs of `only`, or the `picks`, each with a colon.
     """
     chosen = list(map(_in_full, picks)) if picks else only and sorted(set(only))
-    if not assignment.source.exists():
-        _write_master(assignment, chosen or [], seed)
-    else:
-        _choose_again(assignment, chosen, seed)
+    _choose(assignment, chosen, seed)
     _configure(assignment)
-    source = _source.load(assignment, handing_out=True)
+    source = master.load(assignment, handing_out=True)
+    with Sandbox(readable=None) as sandbox:
+        if failed := Runner(source, sandbox).failures():
+            name, message = next(iter(failed.items()))
+            advice = _unnamed(assignment, source) or "Nothing was handed out."
+            raise ValueError(f"the master's solution fails {name}: {message}. {advice}")
+    with _course.opened(assignment.root) as log, Gradebook(assignment) as gradebook:
+        gradebook.log_changes(log)
+        master.register(source, assignment)
+        if any(graded.master != source.digest for graded in gradebook.graded.values()):
+            upload.remove(assignment)
+            print("The master has changed since work was graded: run `coursekit grade` again.")
+    _hand_out(assignment, source)
+
+
+def _hand_out(assignment: Assignment, source: master.Source) -> None:
+    names = public.named(source.files, source.master, source.release)
     write(assignment.release, nbformat.writes(source.release) + "\n")
-    for name, path in source.files.items():
-        write(assignment.release.parent / name, path.read_bytes())
-        if re.search("solution|answer|答案", str(name), re.I):
-            print(f"Warning: {name} is handed out too. If it is secret, move it and its copy away.")
-    exercises = dict.fromkeys(map(_source.exercise_of, source.points))
-    print(", with ".join([f"Hand out {assignment.release}", *map(str, source.files)]))
-    print(f"{sum(source.points.values()):g} points: {', '.join(exercises)}")
-    try_solutions(source)
+    for name in public.files_beside(assignment):
+        if name in names:
+            write(assignment.release.parent / name, source.files[name])
+        else:
+            (assignment.release.parent / name).unlink(missing_ok=True)
+    print(", with ".join([f"Hand out {assignment.release}", *names]))
+    print(f"{sum(source.points.values()):g} points: {', '.join(source.exercises)}")
+    if note := _unnamed(assignment, source):
+        print(note)
 
 
-def find(chapter: str, advice: str = "or give the path of a master") -> _compose.Chapter:
-    """One of the book's masters by its name, or any other by its path."""
-    if chapter.endswith(".ipynb"):
-        return _compose.read(Path(chapter))
-    names = sorted(path.stem for path in MASTERS.glob("*.ipynb"))
-    if chapter in names:
-        return _compose.read(MASTERS / f"{chapter}.ipynb")
-    if f"{chapter}-exercises" in names:
-        raise ValueError("the site's download has no masters: install the project's repository")
-    raise ValueError(f"there is no chapter {chapter!r}: choose from {', '.join(names)}, {advice}")
-
-
-def try_solutions(source: _source.Source) -> None:
-    """Warn if the master's own solutions fail, since every student's would too."""
-    try:
-        notebook, messages = _execute.execute(source.master, source)
-    except Refused as error:
-        print(f"Warning: the master does not run: {error}")
-        return
-    for cell in filter(utils.is_grade, notebook.cells):
-        if _source.grade_id(cell) in messages and not utils.is_solution(cell):
-            reason = cell.outputs[-1].traceback[0]
-            print(f"Warning: the master's solution fails {_source.grade_id(cell)}: {reason}")
+def _unnamed(assignment: Assignment, source: master.Source) -> str:
+    names = ", ".join(name for name in public.files_beside(assignment) if name not in source.files)
+    return names and f"The master does not name these, so they stay behind: {names}"
 
 
 def _configure(assignment: Assignment) -> None:
@@ -106,14 +101,20 @@ def _in_full(pick: str) -> str:
     return f"{Path(chapter).resolve() if chapter.endswith('.ipynb') else chapter}:{ids}"
 
 
-def _choose_again(assignment: Assignment, only: list[str] | None, seed: str | None) -> None:
-    """An option that is left out keeps its earlier value."""
-    earlier = assignment.choice() or Choice([], None, "")
-    only = earlier.only if only is None else only
+def _choose(assignment: Assignment, only: list[str] | None, seed: str | None) -> None:
+    """An option that is left out keeps its earlier value. The first seed is a secret one."""
+    first = None if assignment.release.exists() else secrets.token_hex(8)
+    earlier = assignment.choice() or Choice([], first, "")
+    if only is None:
+        only = earlier.only if assignment.source.exists() else []
     seed = earlier.seed if seed is None else seed
-    if (only, seed) == (earlier.only, earlier.seed):
+    own_and_new = first and not earlier.fingerprint
+    if not assignment.source.exists():
+        _write_master(assignment, only, seed)
+    elif only == earlier.only and (seed == earlier.seed or own_and_new):
+        assignment.save_choice(Choice(only, seed, earlier.fingerprint))
         print(f"Keeping the master {assignment.source}")
-    elif _source.fingerprint(_source.read(assignment.source)) != earlier.fingerprint:
+    elif master.fingerprint(master.read(assignment.source)) != earlier.fingerprint:
         raise ValueError(
             f"{assignment.source} has your edits, so --from, --only and --seed cannot rewrite it. "
             "Edit its exercises or its SEED line and assign without them, or move it away to "
@@ -124,37 +125,35 @@ def _choose_again(assignment: Assignment, only: list[str] | None, seed: str | No
         print("This replaces the earlier hand-out: do not mix the two.")
 
 
-def _master(assignment: Assignment, only: list[str], seed: str | None) -> nbformat.NotebookNode:
+def _composed(assignment: Assignment, only: list[str], seed: str | None) -> nbformat.NotebookNode:
     if not any(":" in pick for pick in only):
         advice = f"pick exercises with --from, or put a master of your own at {assignment.source}"
-        return _compose.excerpt(find(assignment.name, advice).pick(only), seed)
-    chapter = cache(find)
+        return compose.excerpt(compose.find(assignment.name, advice).pick(only), seed)
+    chapter = cache(compose.find)
     picks = []
     for name, ids in map(_split, only):
         picks += chapter(name).pick(re.findall(r"[^,\s]+", ids))
-    master = _compose.mixture(assignment.name, list(dict.fromkeys(picks)), seed)
-    _formats.for_nbgrader(master)  # so that a faulty mixture is not written
-    return master
+    notebook = compose.mixture(assignment.name, list(dict.fromkeys(picks)), seed)
+    roles.for_nbgrader(notebook)  # so that a faulty mixture is not written
+    return notebook
 
 
 def _write_master(assignment: Assignment, only: list[str], seed: str | None) -> None:
-    master = _master(assignment, only, seed)
-    choice = Choice(only, seed, _source.fingerprint(master))
-    if choice != assignment.choice() and _has_marks(assignment):
+    notebook = _composed(assignment, only, seed)
+    choice, earlier = Choice(only, seed, master.fingerprint(notebook)), assignment.choice()
+    if (earlier and earlier.fingerprint) != choice.fingerprint and _is_graded(assignment):
         raise ValueError(
             f"{assignment.name} has been graded in {assignment.root}, and other exercises or "
             "another seed would not fit those marks. Use a new --course folder, or another "
             "name with --from"
         )
     assignment.save_choice(choice)
-    write(assignment.source, nbformat.writes(master) + "\n")
+    write(assignment.source, nbformat.writes(notebook) + "\n")
     print(f"Wrote the master {assignment.source}")
-    if seed is None:
-        print("Its numbers are the book's, whose answers are public: --seed TEXT gives your own.")
 
 
-def _has_marks(assignment: Assignment) -> bool:
+def _is_graded(assignment: Assignment) -> bool:
     if not assignment.config_file.exists():
         return False
-    with assignment.gradebook() as gradebook:
-        return any(a.submissions for a in gradebook.assignments if a.name == assignment.name)
+    with Gradebook(assignment) as gradebook:
+        return bool(gradebook.submissions())

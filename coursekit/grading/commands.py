@@ -4,9 +4,8 @@ import argparse
 import importlib.util
 import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import fields
-from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -58,7 +57,7 @@ def _add_setting_options(assign: argparse.ArgumentParser) -> None:
         metavar="CHAPTER[:ID]",
         help=f"set these exercises or whole chapters, in this order. A chapter is {_CHAPTER}",
     )
-    assign.add_argument("--seed", metavar="TEXT", help="any text; it picks this term's numbers")
+    assign.add_argument("--seed", metavar="TEXT", help="picks the numbers; default: a secret one")
 
 
 def _add_grading_options(grade: argparse.ArgumentParser) -> None:
@@ -69,12 +68,14 @@ def _add_grading_options(grade: argparse.ArgumentParser) -> None:
         metavar="SUBMISSIONS",
         help="a notebook, or a folder or zip of them",
     )
-    add("--roster", type=Path, metavar="FILE", help="the platform's export, or IDs and names")
+    add("--roster", type=Path, action="append", metavar="FILE", help="a section's IDs and names")
+    add("--section", metavar="NAME", help="the section that this roster makes or replaces")
     add("--column", metavar="TITLE", help="the roster's column for this assignment")
     add("--undo", action="store_true", help="take back what SUBMISSIONS last brought")
     add("--late-penalty", type=_penalty, metavar="N", help="points, or a share such as 10%%")
-    add("--due", type=_moment, metavar="TIME", help='for dated uploads, such as "2027-03-01 23:59"')
+    add("--due", metavar="TIME", help='such as "2027-03-01 23:59", or none')
     add("--late", action="store_true", help="count the new work in SUBMISSIONS as late")
+    add("--unconfined", action="store_true", help="run submitted code with all of your rights")
     for flag, what in (("--roster-encoding", "the roster"), ("--zip-encoding", "the zip's names")):
         add(flag, type=_encoding, default="utf-8", metavar="NAME", help=f"of {what}, such as gbk")
 
@@ -84,16 +85,6 @@ def _penalty(text: str) -> str:
     if not match or (match[2] and float(match[1]) > 100):
         raise argparse.ArgumentTypeError("give points, such as 2, or a share up to 100%")
     return match[1] + match[2] if float(match[1]) else ""
-
-
-def _moment(text: str) -> datetime:
-    """A time without seconds lasts to the end of its minute."""
-    if match := re.fullmatch(r"(\d{4}-\d\d-\d\d)[ T](\d\d?:\d\d)(:\d\d)?", text.strip()):
-        with suppress(ValueError):
-            return datetime.strptime(
-                f"{match[1]} {match[2]}{match[3] or ':59'}", "%Y-%m-%d %H:%M:%S"
-            )
-    raise argparse.ArgumentTypeError('give a day and a time, such as "2027-03-01 23:59"')
 
 
 def _encoding(name: str) -> str:
@@ -106,7 +97,7 @@ def _encoding(name: str) -> str:
 
 @contextmanager
 def _with_nbgrader() -> Iterator[None]:
-    if importlib.util.find_spec("nbgrader") is None:
+    if not all(map(importlib.util.find_spec, ("nbgrader", "msgspec"))):
         raise ValueError(
             "this command needs the `grading` extra. In the folder that holds the course's "
             'pyproject.toml, run: python -m pip install ".[grading]"'
@@ -120,7 +111,9 @@ def _with_nbgrader() -> Iterator[None]:
 
 @_with_nbgrader()
 def _exercises(arguments: argparse.Namespace) -> None:
-    from coursekit.grading._assign import find
+    from tabulate import tabulate
+
+    from coursekit.grading.setting.compose import find
 
     rows = [["exercise", "kind", "difficulty", "points", "by hand", "seeded", "title"]]
     for name in arguments.chapters or CHAPTERS:
@@ -128,15 +121,13 @@ def _exercises(arguments: argparse.Namespace) -> None:
             points = f"{e.written_points + e.checked_points:g}", f"{e.written_points:g}"
             seeded = "yes" if e.seeded else "no"
             rows.append([f"{name}:{e.id}", e.kind, e.difficulty, *points, seeded, e.title])
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        print("  ".join(map(str.ljust, row, widths)).rstrip())
+    print(tabulate(rows, tablefmt="plain", disable_numparse=True))
 
 
 @_with_nbgrader()
 def _assign(arguments: argparse.Namespace) -> None:
     from coursekit.grading._assign import assign
-    from coursekit.grading._folder import Assignment
+    from coursekit.grading.store.folder import Assignment
 
     assignment = Assignment(arguments.course, arguments.name)
     assign(assignment, arguments.only, arguments.seed, arguments.picks)
@@ -144,8 +135,8 @@ def _assign(arguments: argparse.Namespace) -> None:
 
 @_with_nbgrader()
 def _grade(arguments: argparse.Namespace) -> None:
-    from coursekit.grading._folder import Assignment
     from coursekit.grading._grade import Options, grade
+    from coursekit.grading.store.folder import Assignment
 
     options = Options(**{field.name: getattr(arguments, field.name) for field in fields(Options)})
     grade(Assignment(arguments.course, arguments.name), arguments.submissions, options)
@@ -153,6 +144,6 @@ def _grade(arguments: argparse.Namespace) -> None:
 
 @_with_nbgrader()
 def _term(arguments: argparse.Namespace) -> None:
-    from coursekit.grading._term import term
+    from coursekit.grading._course import write_term
 
-    term(arguments.course)
+    write_term(arguments.course)

@@ -13,7 +13,7 @@ from nbgrader.api import Gradebook
 
 from coursekit.cli import main
 from coursekit.exercises import markers
-from coursekit.grading import _assign, _formats
+from coursekit.grading.setting import compose, roles
 from tests.coursekit.exercises.example import example_master
 
 PROOF = "The cross term vanishes, since $\\sum_i (x_i - m) = 0$."
@@ -40,11 +40,11 @@ class Course:
         return printed.getvalue()
 
     def assign(self, *options, status=0):
-        masters = _assign.MASTERS
+        masters = compose.MASTERS
         if self.name == "spread":
             masters = self.home
             nbformat.write(example_master(), masters / "spread.ipynb")
-        with mock.patch.object(_assign, "MASTERS", masters):
+        with mock.patch.object(compose, "MASTERS", masters):
             return self.run("assign", *options, status=status)
 
     def grade(self, submissions=None, *options, status=0):
@@ -78,7 +78,7 @@ class Course:
     def solved(self, answers=None):
         """The hand-out filled in, with `answers` by cell ID in place of the right ones."""
         notebook = self.blank()
-        master = _formats.for_nbgrader(nbformat.read(self.source, 4))
+        master = roles.for_nbgrader(nbformat.read(self.source, 4))
         for mine, model in zip(notebook.cells, master.cells, strict=True):
             if mine.metadata.get("nbgrader", {}).get("solution"):
                 right = markers.unmarked(model.source) if mine.cell_type == "code" else PROOF

@@ -1,10 +1,10 @@
-import copy
 import json
 import shutil
 
 import pytest
 
-from coursekit.grading import _execute
+from coursekit.grading.running import guard
+from coursekit.grading.running.execute import Runner
 from tests.coursekit.grading.classroom import Course
 
 
@@ -23,15 +23,19 @@ def earlier_runs():
 @pytest.fixture
 def each_notebook_runs_once(earlier_runs, monkeypatch):
     """For tests of whose work counts, which hand in the same few notebooks again and again."""
-    execute = _execute.execute
+    run = Runner.run
 
-    def once(notebook, source, *rest):
-        key = json.dumps(notebook, sort_keys=True), source.digest()
+    def once(runner, cells, files, trusted=False):
+        key = json.dumps([cell.source for cell in cells]), *files.items()
         if key not in earlier_runs:
-            earlier_runs[key] = execute(notebook, source, *rest)
-        return copy.deepcopy(earlier_runs[key])
+            earlier_runs[key] = run(runner, cells, files, trusted), cells
+        messages, earlier = earlier_runs[key]
+        for cell, done in zip(cells, earlier, strict=True):
+            cell.update({name: done[name] for name in ("outputs",) if name in done})
+        return dict(messages)
 
-    monkeypatch.setattr(_execute, "execute", once)
+    monkeypatch.setattr(Runner, "run", once)
+    monkeypatch.setattr(guard, "require_confinement", lambda sandbox: None)
 
 
 @pytest.fixture

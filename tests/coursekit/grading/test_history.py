@@ -7,8 +7,6 @@ import pytest
 from coursekit.grading import _history
 from tests.coursekit.grading.classroom import PROOF, zipped
 
-pytestmark = pytest.mark.usefixtures("each_notebook_runs_once")
-
 
 @pytest.mark.parametrize(
     "oldest_first",

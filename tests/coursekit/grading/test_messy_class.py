@@ -352,7 +352,7 @@ def test_the_sites_blank_copy_serves_as_the_hand_out(messy):
 
 
 def test_a_notebook_past_its_whole_time_has_no_score(course, monkeypatch):
-    monkeypatch.setattr("coursekit.grading._execute._PATIENCE", 0)
+    monkeypatch.setattr("coursekit.grading.running.execute._PATIENCE", 0)
     course.hand_in("slow.ipynb", course.solved())
     course.grade()
     assert course.rows()[0]["score"] == "" and "still running" in course.rows()[0]["status"]

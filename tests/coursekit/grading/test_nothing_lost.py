@@ -51,7 +51,6 @@ def test_marks_survive_every_kind_of_regrading(course):
     assert (course.row("ana.ipynb")["status"], marks()[0]) == ("graded", "6")
 
 
-@pytest.mark.usefixtures("each_notebook_runs_once")
 def test_a_graded_assignment_keeps_its_seed_and_its_cells(course):
     course.hand_in("ana.ipynb", course.solved())
     course.grade()
@@ -62,7 +61,6 @@ def test_a_graded_assignment_keeps_its_seed_and_its_cells(course):
     assert course.row("ana.ipynb")["score"] == "6"
 
 
-@pytest.mark.usefixtures("each_notebook_runs_once")
 def test_a_later_batch_adds_to_the_table_and_edits_to_it_are_kept(course):
     course.hand_in("ana.ipynb", course.solved())
     course.hand_in("notes.txt", b"a stray file")
@@ -78,7 +76,6 @@ def test_a_later_batch_adds_to_the_table_and_edits_to_it_are_kept(course):
     assert [path.read_bytes() for path in course.table.parent.glob("*edited*")] == [edited]
 
 
-@pytest.mark.usefixtures("each_notebook_runs_once")
 def test_work_from_a_later_batch_survives_grading_the_first_again(course):
     first = course.inbox
     course.hand_in("ana.ipynb", course.solved({"scatter--answer": "pass"}))

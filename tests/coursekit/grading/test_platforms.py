@@ -15,7 +15,7 @@ import pytest
 
 from tests.coursekit.grading.classroom import Course, cell, zipped
 
-pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("each_notebook_runs_once")]
+pytestmark = [pytest.mark.slow]
 
 CANVAS = """\
 Student,ID,SIS User ID,SIS Login ID,Section,Essay (70),Week 2: Spread (71),Current Score

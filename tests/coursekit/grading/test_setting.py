@@ -249,7 +249,7 @@ def test_a_cell_from_colab_is_read(code):
 
 @pytest.mark.any_version
 def test_each_homework_of_the_guides_plans_can_be_set(tmp_path, no_trial):
-    guide = (ROOT / "chapters/appendix/instructors.md").read_text("utf-8")
+    guide = (ROOT / "chapters/appendix/plans.md").read_text("utf-8")
     weeks = [line.split() for line in re.findall(r"Homework: `(.+)`", guide)]
     assert len(weeks) == 6 + 12
     for number, picks in enumerate(weeks):

@@ -141,7 +141,6 @@ def test_accounts_on_a_hub_may_differ_only_in_case(tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.usefixtures("each_notebook_runs_once")
 def test_a_platforms_zip_is_graded_in_place(course):
     solved, poor = saved(course.solved()), saved(course.solved({"scatter--answer": "pass"}))
     archive = zipped(
@@ -193,7 +192,6 @@ def test_chinese_names_survive_a_zip_that_does_not_declare_utf8(course):
 
 
 @pytest.mark.slow
-@pytest.mark.usefixtures("each_notebook_runs_once")
 def test_students_own_zips_are_graded_from_a_zip_made_on_chinese_windows(course):
     inner = {"work/a.ipynb": course.solved(), "work/b.ipynb": course.blank(), "data.csv": b"1"}
     files = {

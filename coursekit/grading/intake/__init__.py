@@ -1,0 +1,1 @@
+"""What was handed in, whose it is, and where its answers are."""

@@ -1,0 +1,149 @@
+"""Read all of one student's files together, and put their answers into a clean assignment.
+
+The tests, the given code and the order of cells come from the master. So nothing that happened to
+those in the student's copy can change the score.
+"""
+
+import ast
+import builtins
+import re
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+
+from coursekit.grading.intake import answers, notebooks, platforms
+from coursekit.grading.intake.answers import Handout, Work, plain
+from coursekit.grading.intake.files import Refused
+from coursekit.grading.intake.notebooks import Cell
+from coursekit.grading.setting.master import Source
+from coursekit.grading.store.log import Log, Upload
+
+
+@dataclass
+class Submission:
+    """One student's work. `doubts` are by the position of an answer."""
+
+    work: Work = field(default_factory=Work)
+    notebooks: list[Upload] = field(default_factory=list)  # that count, the fullest first
+    others: dict[str, Upload] = field(default_factory=dict)  # by the name that the student gave
+    refused: dict[Upload, str] = field(default_factory=dict)
+    unread: list[Upload] = field(default_factory=list)  # refused, though it might count
+    doubts: dict[int, str] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+
+@dataclass
+class _Notebook:
+    upload: Upload
+    work: Work
+    age: int
+
+
+def read(ranked: list[list[Upload]], source: Source, handout: Handout, log: Log) -> Submission:
+    """`ranked` has the files in groups, the newest first."""
+    submission, found, faulty = Submission(), [], []
+    for age, upload in ((age, upload) for age, group in enumerate(ranked) for upload in group):
+        try:
+            if upload.problem:
+                raise Refused(upload.problem)
+            if (content := log.content(upload.content)) is None:
+                raise Refused("the course has lost its copy, so grade its folder again")
+            if upload.notebook:
+                work = answers.sort_out(notebooks.cells(content, source.name), handout)
+                found.append(_Notebook(upload, work, age))
+            elif content not in source.files.values():
+                submission.others.setdefault(_own_name(upload, ranked), upload)
+        except (Refused, RecursionError) as error:
+            faulty.append((upload, age))
+            submission.refused[upload] = (
+                str(error) if isinstance(error, Refused) else "its code is nested too deeply"
+            )
+    _merge(submission, [each for each in found if each.work.answered] or found, handout)
+    counted = [each for each in found if each.upload in submission.notebooks]
+    for each in found:
+        if each not in counted:
+            best = counted[0]
+            kind = "duplicate" if each.age <= best.age else "an older upload"
+            kind += " with more answers" * (each.work.answered > submission.work.answered)
+            submission.refused[each.upload] = (
+                f"{kind}, this student also handed in {best.upload.place.name}"
+            )
+    newest = min((each.age for each in counted), default=len(ranked))
+    submission.unread = [upload for upload, age in faulty if is_unread(upload, age > newest)]
+    _lift_helpers(submission.work, handout)
+    return submission
+
+
+def is_unread(refused: Upload, older: bool) -> bool:
+    """Whether a refused file might have counted, where the notebook that does is newer or not."""
+    return not (older and (refused.notebook or refused.place.suffix == ".zip"))
+
+
+def _merge(submission: Submission, found: list[_Notebook], handout: Handout) -> None:
+    """Each answer is from the newest notebook with its exercise; of equals, from the fullest."""
+    found = sorted(found, key=lambda each: (each.age, -each.work.answered, -each.upload.modified))
+    work, used = submission.work, []
+    for slot in handout.slots:
+        holders = [each for each in found if slot in each.work.has]
+        if not holders:
+            submission.doubts[slot] = "it is in no notebook that was handed in"
+            continue
+        equals = [each for each in holders if each.age == holders[0].age]
+        versions: dict[str, _Notebook] = {}
+        for each in (each for each in equals if each.work.answers[slot]):
+            versions.setdefault("\n".join(plain(c.text) for c in each.work.answers[slot]), each)
+        first, *rivals = list(versions.values()) or equals[:1]
+        used += [first, *rivals]
+        work.answers[slot] = first.work.answers[slot]
+        for rival in rivals:
+            names = f"{first.upload.place.name} and {rival.upload.place.name}"
+            submission.doubts[slot] = f"{names} answer it differently, and the first was graded"
+            quoted = "\n".join(
+                f"    {line}" for c in rival.work.answers[slot] for line in c.text.splitlines()
+            )
+            work.extras[slot + 1].append(
+                Cell("markdown", f"In {rival.upload.place.name}:\n\n{quoted}")
+            )
+        if not versions and any(words := [each.work.words.get(slot, "") for each in equals]):
+            work.words[slot] = "".join(words)
+            used += [each for each in equals if each.work.words.get(slot)]
+    for each in (each for each in found if each in used):
+        submission.notebooks.append(each.upload)
+        for i, cells in each.work.extras.items():
+            known = {cell.text for cell in work.extras[i]}
+            work.extras[i] += [cell for cell in cells if cell.text not in known]
+        work.aside += each.work.aside
+        work.passed |= each.work.passed
+        work.other_seed |= each.work.other_seed
+    submission.notes += ["written with another seed, graded with this one"] * work.other_seed
+
+
+def _lift_helpers(work: Work, handout: Handout) -> None:
+    """Copy above each answer the imports, functions and constants that it takes from elsewhere."""
+    first: dict[str, tuple[int, ast.stmt]] = {}
+    for i, cell in [*work.code(), *((len(handout.cells), cell) for cell in work.aside)]:
+        for statement, names in answers.definitions(cell.text):
+            first = dict.fromkeys(names, (i, statement)) | first
+    for i, cell in work.code():
+        given = set(vars(builtins)).union(*handout.defines[:i])
+        used = re.findall(r"\w+", cell.text) if cell in work.answers[i] else []
+        for name in used:  # which grows, since helpers have helpers
+            if name in given or name not in first or first[name][0] <= i:
+                continue
+            statement = first.pop(name)[1]
+            if not isinstance(statement, ast.Assign) or isinstance(statement.value, ast.Constant):
+                work.extras[i].insert(0, Cell("code", ast.unparse(statement)))
+                used += re.findall(r"\w+", work.extras[i][0].text)
+
+
+def _own_name(upload: Upload, ranked: list[list[Upload]]) -> str:
+    """Its path from a notebook's folder, without what a platform added."""
+    label = platforms.label(upload.path)
+    if label and label.own_name and not upload.inner and "/" not in upload.path:
+        return label.own_name
+    folders = [other.place.parent for group in ranked for other in group if other.notebook]
+    above = [folder for folder in folders if upload.place.is_relative_to(folder)]
+    if above:
+        return str(upload.place.relative_to(max(above)))
+    return str(
+        PurePosixPath(*upload.place.parts[1:]) if len(upload.place.parts) > 1 else upload.place
+    )

@@ -1,0 +1,156 @@
+"""Each student's page: one file that loads nothing, and holds none of the master's code."""
+
+import json
+import mimetypes
+import zipfile
+from base64 import b64encode
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+
+from markdown_it import MarkdownIt
+from markupsafe import Markup, escape
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+from nbformat import NotebookNode, from_dict
+from nbgrader import utils
+
+from coursekit import web
+from coursekit.drills.prose import mathml
+from coursekit.grading.intake import platforms
+from coursekit.grading.intake.files import RECEIPTS
+from coursekit.grading.reports.scores import Result, number
+from coursekit.grading.reports.table import listed, printable
+from coursekit.grading.running.marking import PICTURES
+from coursekit.grading.setting.roles import answers_by_mark, exercise_of, grade_id
+from coursekit.grading.store.folder import Assignment, write
+from coursekit.grading.store.gradebook import Graded
+
+
+def write_all(assignment: Assignment, results: list[Result]) -> None:
+    """Write the pages, and a zip of them under the names that the platform wants."""
+    results = [r for r in results if r.student.arrivals and not r.student.objection]
+    partial = assignment.feedback_zip.with_name(f".{assignment.name}.partial")
+    partial.parent.mkdir(exist_ok=True)
+    with zipfile.ZipFile(partial, "w", zipfile.ZIP_DEFLATED) as archive:
+        for result in results:
+            account, page = result.student.account, _page(assignment, result)
+            write(target := assignment.file("feedback", account, ".html"), page)
+            for receipt in map(assignment.file("submitted", account).with_name, RECEIPTS):
+                if receipt.exists():  # `nbgrader release_feedback` addresses the page with these
+                    write(target.with_name(receipt.name), receipt.read_bytes())
+            name = _name_in_zip(result)  # which a group's members share
+            archive.write(target, f"{account}.html" if name in archive.NameToInfo else name)
+    accounts = {result.student.account for result in results}
+    for path in assignment.root.glob(f"feedback/*/{assignment.name}/{assignment.name}.html"):
+        if path.parts[-3] not in accounts and b"<title>Feedback on " in path.read_bytes():
+            path.unlink()
+    partial.replace(assignment.feedback_zip)
+
+
+def _name_in_zip(result: Result) -> str:
+    """Canvas takes a page only for a file of the student's latest attempt."""
+    labels = (platforms.label(upload.path) for group in result.student.ranked for upload in group)
+    names = (label.feedback for label in labels if label and label.feedback and not label.typed)
+    return printable(next(names, f"{result.student.account}.html"))
+
+
+def _page(assignment: Assignment, result: Result) -> str:
+    sections = []
+    if result.graded:
+        path = assignment.file("autograded", result.student.account)
+        notebook = from_dict(json.loads(path.read_bytes()))
+        sections = list(_sections(result, result.graded, notebook, path.parent))
+    return web.render(
+        "feedback/page.html",
+        style=Markup(web.standalone("feedback/feedback.css")),
+        assignment=assignment.name,
+        result=result,
+        number=number,
+        files=[str(upload.place) for upload in result.graded.counted] if result.graded else [],
+        refused=listed(result),
+        sections=sections,
+    )
+
+
+def _sections(
+    result: Result, graded: Graded, notebook: NotebookNode, folder: Path
+) -> Iterator[dict[str, Any]]:
+    for cell in notebook.cells:
+        cell.source = "".join(cell.source)
+    tasks = {grade_id(cell): cell.source.partition("\n")[0] for cell in notebook.cells}
+    marks = answers_by_mark(notebook)
+    for exercise, standing in result.exercises.items():
+        lines, shown = [], []
+        for name in (name for name in marks if exercise_of(name) == exercise):
+            ids = [grade_id(cell) for cell in marks[name]]
+            answers = [
+                c
+                for c in marks[name]
+                if c.metadata.nbgrader.get("checksum") != utils.compute_checksum(c)
+            ]
+            if ids and not answers:
+                lines += ["No response."] * (
+                    name not in graded.doubts and graded.checked[name] == 0
+                )
+            else:
+                lines += [f"Your cell: {graded.messages[i]}" for i in ids if i in graded.messages]
+                lines += (
+                    [f"Check: {graded.messages[name]}"]
+                    if name in graded.messages.keys() - ids
+                    else []
+                )
+            shown += [_answer(cell, folder) for cell in answers]
+        names = (
+            i
+            for name in marks
+            if exercise_of(name) == exercise
+            for i in (*map(grade_id, marks[name]), name)
+        )
+        comments = (result.comments[i].text for i in dict.fromkeys(names) if i in result.comments)
+        yield dict(
+            title=Markup(
+                _MARKDOWN.renderInline(tasks.get(f"{exercise}--task", exercise).lstrip("# "))
+            ),
+            standing=standing,
+            lines=list(dict.fromkeys(lines)),
+            comments=[Markup(_MARKDOWN.render(text)) for text in comments if text],
+            answers=shown,
+        )
+
+
+def _answer(cell: NotebookNode, folder: Path) -> Markup:
+    if cell.cell_type == "code":
+        return Markup("<pre>{}</pre>").format(cell.source)
+    pictures = {
+        f"attachment:{name}": f"data:{kind};base64,{''.join(data)}"
+        for name, forms in cell.get("attachments", {}).items()
+        for kind, data in forms.items()
+    }
+    return Markup(_MARKDOWN.render(cell.source, {"pictures": pictures, "folder": folder}))
+
+
+def _formula(tex: str, how: dict[str, Any]) -> str:
+    try:
+        return mathml(tex, how["display_mode"])
+    except ValueError:
+        return Markup("<code>{}</code>").format(tex)
+
+
+def _picture(renderer: Any, tokens: Any, i: int, options: Any, env: dict[str, Any]) -> str:
+    """One that was pasted in or handed in. Any other address stays text."""
+    name = unquote(tokens[i].attrs["src"])
+    address, kind = env.get("pictures", {}).get(name), mimetypes.guess_type(name)[0]
+    files = (
+        {p.relative_to(env["folder"]).as_posix(): p for p in env["folder"].rglob("*")}
+        if env.get("folder")
+        else {}
+    )
+    if kind in PICTURES and name in files:
+        address = f"data:{kind};base64,{b64encode(files[name].read_bytes()).decode()}"
+    return Markup('<img src="{}" alt="Your picture">').format(address) if address else escape(name)
+
+
+_MARKDOWN = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable("table")
+_MARKDOWN.disable(["link", "autolink", "reference"]).add_render_rule("image", _picture)
+_MARKDOWN.use(dollarmath_plugin, allow_labels=False, double_inline=True, renderer=_formula)

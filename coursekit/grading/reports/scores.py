@@ -1,0 +1,141 @@
+"""The one rule for a score.
+
+It is final only if all that the student handed in was read, and every point was given or withheld
+by a check or by the instructor.
+"""
+
+from dataclasses import dataclass, field
+
+from coursekit.grading.intake import adjustments
+from coursekit.grading.intake.students import Student
+from coursekit.grading.reports.late import Policy
+from coursekit.grading.setting.master import Source
+from coursekit.grading.setting.roles import exercise_of
+from coursekit.grading.store.gradebook import Graded
+from coursekit.grading.store.log import Comment, Mark, Upload
+
+
+@dataclass
+class Exercise:
+    """`score` is None until some part of it has any."""
+
+    points: float = 0.0
+    score: float | None = None
+    unmarked: bool = False
+    doubt: str = ""
+
+
+@dataclass
+class Result:
+    """A student's standing in an assignment. `exercises` is empty if nothing is graded."""
+
+    student: Student
+    graded: Graded | None
+    refused: dict[Upload, str]
+    exercises: dict[str, Exercise] = field(default_factory=dict)
+    marks: dict[str, Mark] = field(default_factory=dict)  # these three are by grade ID
+    comments: dict[str, Comment] = field(default_factory=dict)
+    waiting: list[str] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)  # about the whole
+    late: bool = False
+    penalty: float = 0.0
+
+    @property
+    def excused(self) -> bool:
+        return "excused" in self.student.adjustments
+
+    @property
+    def earned(self) -> float:
+        return sum(exercise.score or 0.0 for exercise in self.exercises.values())
+
+    @property
+    def score(self) -> float | None:
+        if self.excused or all(exercise.score is None for exercise in self.exercises.values()):
+            return None
+        return round(self.earned - self.penalty, 6)
+
+    @property
+    def unmarked(self) -> list[str]:
+        return [name for name, exercise in self.exercises.items() if exercise.unmarked]
+
+    @property
+    def is_final(self) -> bool:
+        return self.score is not None and not self.waiting and not self.doubts
+
+
+def results(
+    students: list[Student],
+    shown: dict[str, Graded],
+    refused: dict[str, dict[Upload, str]],
+    source: Source,
+    policy: Policy,
+) -> list[Result]:
+    """One for each student. `refused` is by key, for those of whom nothing could be graded."""
+    accounts, found = {student.account for student in students}, []
+    for student in students:
+        graded = shown.get(student.account)
+        if not graded or not student.arrivals or graded.basis != student.basis:
+            found.append(Result(student, None, refused.get(student.key, {})))
+            continue
+        uploads = {arrival.upload.key: arrival.upload for arrival in student.arrivals}
+        result = Result(student, graded, {uploads[key]: why for key, why in graded.refused.items()})
+        _add_up(result, graded, accounts - {student.account})
+        penalty, doubt = policy.judge(student, graded.counted, sum(graded.points.values()))
+        result.late, result.penalty = (
+            penalty is not None,
+            round(max(0, min(penalty or 0, result.earned)), 2),
+        )
+        result.doubts = [doubt] * bool(doubt)
+        result.doubts += [_unread(student, uploads[key], source.name) for key in graded.unread]
+        if graded.master != source.digest:
+            result.doubts.append("the master has changed, so run `coursekit grade` again")
+        found.append(result)
+    return found
+
+
+def number(value: float | None) -> str:
+    return "" if value is None else f"{value:g}"
+
+
+def _add_up(result: Result, graded: Graded, others: set[str]) -> None:
+    """Of a cell's marks, the last that was given to this very answer counts, or else the last.
+
+    A member of a group has the others' marks until they are given their own.
+    """
+    by_hand = sorted(result.student.by_hand, key=lambda entry: entry.account not in others)
+    marks = [entry for entry in by_hand if isinstance(entry, Mark)]
+    marks.sort(key=lambda mark: mark.answer == graded.answers.get(mark.cell))
+    result.marks = {mark.cell: mark for mark in marks if mark.cell in graded.points}
+    result.comments = {entry.cell: entry for entry in by_hand if isinstance(entry, Comment)}
+    for name, points in graded.points.items():
+        exercise = result.exercises.setdefault(exercise_of(name), Exercise())
+        mark, score, doubt = (
+            result.marks.get(name),
+            graded.checked[name],
+            graded.doubts.get(name, ""),
+        )
+        if mark and mark.score is not None:
+            score, doubt = mark.score, _doubt(mark, graded.answers.get(name, ""), points)
+        if not points and (not mark or mark.points):  # the exercise is dropped
+            score, doubt = 0.0, ""
+        exercise.points += points
+        exercise.unmarked |= score is None
+        exercise.doubt = exercise.doubt or doubt
+        if score is not None:
+            exercise.score = (exercise.score or 0.0) + score + (mark and mark.extra or 0.0)
+        result.waiting += [name] * (score is None or bool(doubt))
+
+
+def _doubt(mark: Mark, answer: str, points: float) -> str:
+    if mark.answer != answer:
+        return "the answer has changed since you marked it"
+    if mark.score and mark.points != points:
+        return f"you gave {mark.score:g} of {mark.points:g}, and it is now worth {points:g}"
+    if not 0 <= (mark.score or 0) <= points:
+        return f"you gave {mark.score:g} of {points:g}; a bonus goes under Extra credit"
+    return ""
+
+
+def _unread(student: Student, upload: Upload, assignment: str) -> str:
+    row = adjustments.line(student.handle, assignment, f"ignore {adjustments.code(upload)}")
+    return f"{upload.place} was not read, so grade a sound copy, or add {row} to {adjustments.FILE}"

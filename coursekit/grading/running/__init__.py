@@ -1,0 +1,1 @@
+"""Running submitted code, confined."""

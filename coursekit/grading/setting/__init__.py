@@ -1,0 +1,1 @@
+"""Masters, and the hand-outs made from them."""

@@ -1,0 +1,73 @@
+"""What may be handed out: cells in a known role, and files that the master names."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path, PurePosixPath
+from urllib.parse import unquote
+
+from nbformat import NotebookNode
+from nbgrader import utils
+
+from coursekit.content.files import ROOT
+from coursekit.exercises import masters
+from coursekit.grading.setting import roles
+from coursekit.grading.store.folder import Assignment
+
+
+def require_roles(master: NotebookNode) -> None:
+    """Refuse a master with a cell that might be a solution, as nothing says what it is for."""
+    cells = [cell for cell in master.cells if cell.source.strip()]
+    if any(map(roles.is_marked, cells)):
+        unknown, advice = _without_nbgraders_role(cells), "make it Read-only in nbgrader's toolbar"
+    else:
+        unknown, advice = masters.unlabelled(cells[1:]), f"start it with the line {masters.GIVEN!r}"
+    if unknown:
+        raise ValueError(
+            f"the cell {unknown[0].source[:40]!r} has no role. If students are to see it, {advice}. "
+            f"If not, {ROOT / 'docs' / 'writing-exercises.md'} says where it goes"
+        )
+
+
+def files_beside(assignment: Assignment) -> list[str]:
+    folder = assignment.source.parent
+    paths = utils.find_all_files(str(folder), [*assignment.course.ignore, "*.ipynb"])
+    return sorted(Path(path).relative_to(folder).as_posix() for path in paths)
+
+
+def named(files: Iterable[str], master: NotebookNode, shown: NotebookNode) -> list[str]:
+    """The files that `shown` or the code of an answer names, imports, or names the folder of."""
+    answers = [c for c in master.cells if utils.is_solution(c) and c.cell_type == "code"]
+    parts = [re.sub(r"(?m)(^|\s)#.*", "", cell.source) for cell in answers]
+    text = unquote("\n".join([*parts, *(cell.source for cell in shown.cells)]))
+
+    def is_named(file: PurePosixPath) -> bool:
+        patterns = [rf"(?<![\w.-])(?<!\w/){re.escape(str(file))}(?![\w-]|\.\w)"]
+        for folder in map(re.escape, map(str, file.parents[:-1])):
+            patterns.append(rf"""["'`](\./)?{folder}(/?["'`]|/[^"'`]*[*{{])""")
+        if file.suffix == ".py":
+            patterns.append(
+                rf"^\s*(from|import( [\w., ]+,)?) +{re.escape(Path(file.parts[0]).stem)}\b"
+            )
+        return any(re.search(pattern, text, re.M | re.A) for pattern in patterns)
+
+    return [file for file in files if is_named(PurePosixPath(file))]
+
+
+def _without_nbgraders_role(cells: list[NotebookNode]) -> list[NotebookNode]:
+    """By their places, the title, the opening code and an answer's one task have roles too."""
+    unknown, opening, has_task = [], True, False
+    documented = False  # in an added exercise, which has the format of the book's
+    for i, cell in enumerate(cells):
+        if roles.grade_id(cell) or masters.is_title(cell):
+            documented = roles.is_bare_task(cell)
+        if documented:
+            unknown += masters.unlabelled([cell])
+        elif utils.is_solution(cell) or roles.is_marked(cell):
+            opening = has_task = False
+        elif cell.cell_type == "code":
+            unknown += [cell] * (not opening and not roles.grade_id(cell))
+        elif i or not cell.source.startswith("# "):
+            asks = not has_task and any(map(utils.is_solution, cells[i + 1 : i + 2]))
+            unknown += [cell] * (bool(i) and not asks and not roles.grade_id(cell))
+            has_task = True
+    return unknown
