@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -31,25 +33,29 @@ def opened(root: Path) -> Iterator[Log]:
         raise ValueError(f"another coursekit command is at work in {root}: let it end") from None
 
 
-def students(assignment: Assignment, log: Log, register: Register) -> list[Student]:
-    return sort_out(log, register, adjustments.read(assignment.root), assignment.name)
+@dataclass
+class Class:
+    """One assignment, with all that says how its students stand."""
 
+    assignment: Assignment
+    source: master.Source
+    log: Log
+    register: Register
+    gradebook: Gradebook
 
-def results(
-    assignment: Assignment,
-    source: master.Source,
-    log: Log,
-    register: Register,
-    gradebook: Gradebook,
-    refused: dict[str, dict[Upload, str]],
-) -> list[scores.Result]:
-    """Everyone's standing, with the marks that Formgrader has at this moment."""
-    gradebook.log_changes(log)
-    penalty = log.options(assignment.name).penalty
-    policy = Policy(assignment, register, penalty, gradebook.due, gradebook.extensions())
-    return scores.results(
-        students(assignment, log, register), gradebook.graded, refused, source, policy
-    )
+    @cached_property
+    def _adjustments(self) -> list[adjustments.Adjustment]:
+        return adjustments.read(self.assignment.root)
+
+    def students(self) -> list[Student]:
+        return sort_out(self.log, self.register, self._adjustments, self.assignment.name)
+
+    def results(self, refused: dict[str, dict[Upload, str]]) -> list[scores.Result]:
+        """With the marks that Formgrader has at this moment."""
+        book, penalty = self.gradebook, self.log.options(self.assignment.name).penalty
+        book.log_changes(self.log)
+        policy = Policy(self.assignment, self.register, penalty, book.due, book.extensions())
+        return scores.results(self.students(), book.graded, refused, self.source, policy)
 
 
 def write_term(root: Path) -> None:
@@ -65,7 +71,7 @@ def write_term(root: Path) -> None:
             assignment = Assignment(root, name)
             source = master.load(assignment)
             with Gradebook(assignment) as gradebook:
-                found[name] = results(assignment, source, log, register, gradebook, {})
+                found[name] = Class(assignment, source, log, register, gradebook).results({})
             full[name] = sum(source.points.values())
             print(*map(table.printable, term.summary(name, found[name], full[name])), "", sep="\n")
         if not found:

@@ -13,7 +13,6 @@ from coursekit.grading.store.folder import Assignment
 
 class Convert(NbGraderPreprocessor):
     def preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
-        assignment = Assignment(
-            Path(self.parent.coursedir.root), resources["nbgrader"]["assignment"]
-        )
+        root = Path(resources["metadata"]["path"]).parents[1]
+        assignment = Assignment(root, resources["nbgrader"]["assignment"])
         return for_nbgrader(seeded(nb, assignment)), resources

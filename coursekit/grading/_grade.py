@@ -8,16 +8,15 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from coursekit.grading import _course
+from coursekit.grading._course import Class, opened
 from coursekit.grading.intake import adjustments, files, sheets
 from coursekit.grading.intake.rosters import Register
 from coursekit.grading.reports import feedback, news, table, upload
 from coursekit.grading.reports.scores import Result
 from coursekit.grading.running import guard
-from coursekit.grading.running.grader import grade_all
-from coursekit.grading.running.sandbox import Died, Sandbox
+from coursekit.grading.running.grader import Grader
+from coursekit.grading.running.sandbox import Sandbox
 from coursekit.grading.setting import master
-from coursekit.grading.store import log as entries
 from coursekit.grading.store.folder import Assignment, digest
 from coursekit.grading.store.gradebook import Gradebook
 from coursekit.grading.store.log import Batch, Log, Undo
@@ -49,11 +48,12 @@ def grade(assignment: Assignment, submissions: Path, options: Options) -> None:
         source = master.load(assignment)
         if not options.unconfined:
             guard.require_confinement(sandbox)
-        with _course.opened(assignment.root) as log, Gradebook(assignment) as gradebook:
+        with opened(assignment.root) as log, Gradebook(assignment) as gradebook:
             gradebook.log_changes(log)
             register = _choose(assignment, options, log, now := datetime.now())
-            lines = _take_in(assignment, submissions, options, log, now)
-            students = _course.students(assignment, log, register)
+            given = _take_in(assignment, submissions, options, log, now)
+            group = Class(assignment, source, log, register, gradebook)
+            students = group.students()
             master.register(source, assignment)
             with _unless_open([]):
                 upload.remove(assignment)
@@ -61,43 +61,38 @@ def grade(assignment: Assignment, submissions: Path, options: Options) -> None:
             adjustments.add(assignment.root, [])
             if options.due:
                 gradebook.set_due(due)
-            try:
-                count, refused = grade_all(assignment, source, students, log, gradebook, sandbox)
-            except Died as error:
-                raise ValueError(f"{error}. Run the same command again to carry on") from None
-            results = _course.results(assignment, source, log, register, gradebook, refused)
-            _show(assignment, results, gradebook)
-            _report(
-                assignment, source, register, log, results, [f"Ran the work of {count}.", *lines]
+            results = group.results(
+                Grader(assignment, log, gradebook).grade(students, source, sandbox)
             )
+            _show(group, results)
+            _report(group, results, given)
 
 
 def _take_in(
     assignment: Assignment, submissions: Path, options: Options, log: Log, now: datetime
-) -> list[str]:
-    """Add a batch or its undoing to the log, in memory."""
+) -> set[str]:
+    """Add a batch or its undoing to the log, in memory. Returns the keys of the files."""
     place, batches = digest(str(submissions.resolve())), log.batches(assignment.name).values()
     earlier = [batch for batch in batches if batch.place == place]
     if options.undo:
         if submissions.resolve() == assignment.submitted:
-            raise ValueError(
-                f"{submissions} is the course's own copy of the work, so it cannot be undone"
-            )
+            raise ValueError(f"{submissions} is the course's own, so it cannot be undone")
         if not earlier:
             raise ValueError(f"nothing in the grades of {assignment.name} came from {submissions}")
         log.entries.append(Undo(assignment.name, place))
-        again = f"What {submissions} held before still counts. Repeat --undo to take that back too."
-        return [again] * (len(earlier) > 1)
+        if len(earlier) > 1:
+            print(f"What {submissions} held before still counts. Repeat --undo to take that back.")
+        return set()
     found = files.take_in(submissions, assignment, log, options.zip_encoding)
-    known = [upload for _, batch in log.of(Batch, assignment.name) for upload in batch.uploads]
-    copies = {u.content for u in known if not u.collected}  # under `submitted`, for Formgrader
+    # The course puts copies under `submitted` for Formgrader, and those are no new work.
+    copies = {upload.content for upload in log.uploads(assignment.name) if not upload.collected}
     found = [u for u in found if not u.collected or u.stamp or u.content not in copies]
     if not earlier or {u.key for u in earlier[-1].uploads} != {u.key for u in found}:
         uploads = tuple(replace(upload, late=options.late) for upload in found)
         log.entries.append(Batch(assignment.name, place, uploads, now))
     elif options.late and not any(upload.late for upload in earlier[-1].uploads):
-        return ["Nothing here is new, so --late changes nothing. To make it late, --undo it first."]
-    return []
+        print("Nothing here is new, so --late changes nothing. To make it late, --undo it first.")
+    return {upload.key for upload in found}
 
 
 def _choose(assignment: Assignment, options: Options, log: Log, now: datetime) -> Register:
@@ -105,65 +100,55 @@ def _choose(assignment: Assignment, options: Options, log: Log, now: datetime) -
     name, paths = assignment.name, options.roster or []
     if options.section and len(paths) != 1:
         raise ValueError("--section names the section of one roster: give one --roster FILE")
-    for path in paths:
-        log.entries += sheets.exports(
-            path, options.roster_encoding, name, options.section or "", now
-        )
-    register, before = Register(log), log.options(name)
-    if options.column is not None and not register.rosters:
-        raise ValueError("--column names a column of the roster: give --roster FILE too")
-    if options.column:
-        upload.column(register.rosters[-1], name, options.column)
-    column = before.column if options.column is None else options.column
-    penalty = before.penalty if options.late_penalty is None else options.late_penalty
-    log.entries += {entries.Options(name, column, penalty)} - {before}
+    encoding, section = options.roster_encoding, options.section or ""
+    new = [each for path in paths for each in sheets.exports(path, encoding, name, section, now)]
+    log.entries += new
+    register, chosen = Register(log), log.options(name)
+    if options.column is not None:
+        if not register.rosters:
+            raise ValueError("--column names a column of the roster: give --roster FILE too")
+        named = [s for s, rosters in register.sections.items() if rosters[-1].export in new]
+        for each in named or register.sections:
+            upload.column(register.newest(each, name), name, options.column)
+        columns = dict(chosen.columns) | dict.fromkeys(named or register.sections, options.column)
+        chosen = replace(chosen, columns=tuple(columns.items()))
+    if options.late_penalty is not None:
+        chosen = replace(chosen, penalty=options.late_penalty)
+    log.entries += {chosen} - {log.options(name)}
     return register
 
 
-def _show(assignment: Assignment, results: list[Result], gradebook: Gradebook) -> None:
+def _show(group: Class, results: list[Result]) -> None:
+    """Bring Formgrader up to date."""
     for result in results:
         if graded := result.graded:
-            graded.marks, graded.comments, graded.waiting = (
-                result.marks,
-                result.comments,
-                result.waiting,
-            )
-            folder = assignment.file("submitted", result.student.account).parent
-            stamp = assignment.course.get_existing_timestamp(str(folder))
-            gradebook.show(result.student.account, graded, result.penalty, stamp)
-    gradebook.db.commit()
+            graded.marks, graded.comments = result.marks, result.comments
+            graded.waiting = result.waiting
+            group.gradebook.show(result.student.account, graded, result.penalty)
+    group.gradebook.db.commit()
 
 
-def _report(
-    assignment: Assignment,
-    source: master.Source,
-    register: Register,
-    log: Log,
-    results: list[Result],
-    lines: list[str],
-) -> None:
+def _report(group: Class, results: list[Result], given: set[str]) -> None:
     """Write every file that can be written, and then fail if one could not."""
-    blocked: list[str] = []
-    rows = table.rows(source, results)
-    lines += news.lines(results, rows, table.last(assignment), register)
+    assignment, register, blocked = group.assignment, group.register, list[str]()
+    rows, options = table.rows(group.source, results), group.log.options(assignment.name)
+    lines = news.changes(rows, table.last(assignment)) + news.standing(results, register, given)
     with _unless_open(blocked):
         feedback.write_all(assignment, results)
         lines.append(f"Feedback: {assignment.feedback_zip}, and the folders beside it")
     with _unless_open(blocked):
-        table.write(assignment, source, rows)
+        table.write(assignment, group.source, rows)
         lines.append(f"Grades:   {assignment.table}")
-    title, full = log.options(assignment.name).column, sum(source.points.values())
     with _unless_open(blocked):
         upload.remove(assignment)
     for section in register.sections:
+        title = dict(options.columns).get(section, options.column)
         with _unless_open(blocked):
-            lines += upload.write(assignment, register, section, title, results, full)
+            lines += upload.write(assignment, register, section, title, results)
     print(*map(table.printable, lines), sep="\n")
     if blocked:
         names = ", ".join(dict.fromkeys(blocked))
-        raise ValueError(
-            f"{names} could not be replaced, and is out of date. Close it, and grade again"
-        )
+        raise ValueError(f"{names} could not be replaced, so is old: close it, and grade again")
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 import argparse
 import importlib.util
 import re
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import fields
@@ -102,6 +103,7 @@ def _with_nbgrader() -> Iterator[None]:
             "this command needs the `grading` extra. In the folder that holds the course's "
             'pyproject.toml, run: python -m pip install ".[grading]"'
         )
+    warnings.simplefilter("ignore", SyntaxWarning)  # about students' code, as it is read
     try:
         yield
     except KeyboardInterrupt:

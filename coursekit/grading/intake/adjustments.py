@@ -48,9 +48,9 @@ def deadline(text: str) -> datetime:
     raise ValueError('give a day and a time, such as "2027-03-01 23:59"')
 
 
-def line(student: str, assignment: str, adjustment: str) -> str:
-    """The row that makes an adjustment, for a message."""
-    return f"`{sheets.joined([[student, assignment, adjustment]], ending='')}`"
+def advice(student: str, assignment: str, adjustment: str) -> str:
+    """How to make an adjustment, for a message."""
+    return f"add `{sheets.joined([[student, assignment, adjustment]], ending='')}` to {FILE}"
 
 
 def add(root: Path, rows: list[list[str]]) -> None:

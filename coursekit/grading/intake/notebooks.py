@@ -14,6 +14,7 @@ from coursekit.grading.intake.files import Refused
 from coursekit.grading.store.folder import digest
 
 _FORMATS = {b"%PDF": "a PDF", b"PK\x03\x04": "a zip or Office file", b"<!DOCTYPE": "a web page"}
+_MOST_CELLS = 2000
 _IMAGES = ("image/png", "image/jpeg", "image/gif")
 _BASE64 = r"[A-Za-z0-9+/=\s]+"
 _EMBEDDED = re.compile(rf"data:({'|'.join(_IMAGES)});base64,({_BASE64})")  # as Colab pastes one
@@ -51,6 +52,8 @@ def cells(content: bytes, assignment: str) -> list[Cell]:
         raise Refused("its notebook format is older than version 4: open it in Jupyter and save it")
     if not isinstance(_get(notebook, "cells"), list):
         raise Refused("it is not a notebook")
+    if len(notebook["cells"]) > _MOST_CELLS:
+        raise Refused(f"it has more cells than the limit of {_MOST_CELLS}")
     made_for = _get(notebook, "metadata", "coursekit", "assignment")
     if made_for not in (None, assignment):
         raise Refused(f"wrong assignment: this is {str(made_for)[:50]}, not {assignment}")

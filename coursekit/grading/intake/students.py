@@ -3,9 +3,8 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import PurePosixPath
 
-from coursekit.grading.intake import adjustments, platforms
+from coursekit.grading.intake import adjustments, matching, platforms
 from coursekit.grading.intake.adjustments import Adjustment
 from coursekit.grading.intake.arrivals import Arrival, arrivals, newest_first
 from coursekit.grading.intake.files import is_ours
@@ -13,7 +12,7 @@ from coursekit.grading.intake.names import plain_id
 from coursekit.grading.intake.platforms import brightspace, canvas
 from coursekit.grading.intake.rosters import Register
 from coursekit.grading.store.folder import digest, slug
-from coursekit.grading.store.log import Batch, ByHand, Log, Upload
+from coursekit.grading.store.log import ByHand, Log, Upload
 
 
 @dataclass
@@ -26,7 +25,7 @@ class Student:
     account: str
     enrolled: bool = False  # on some roster, now or earlier
     objection: str = ""  # why these files are nobody's, and are not graded
-    ids: tuple[str, ...] = ()  # all that a roster or a platform knows them by
+    number: str = ""  # in their platform's names for files
     title: str = ""  # the name, with the ID if another student has it too
     arrivals: list[Arrival] = field(default_factory=list)
     by_hand: list[ByHand] = field(default_factory=list)
@@ -41,22 +40,17 @@ class Student:
         """Changes whenever other files might count."""
         return digest([[upload.key for upload in group] for group in self.ranked])
 
-    @property
-    def handle(self) -> str:
-        """What a row of the adjustments may call them."""
-        return self.id or self.name
+    def advice(self, assignment: str, adjustment: str) -> str:
+        return adjustments.advice(self.id or self.name, assignment, adjustment)
 
 
 def sort_out(
     log: Log, register: Register, table: list[Adjustment], assignment: str
 ) -> list[Student]:
     """Everyone who is in a section or has handed something in, in order of name."""
-    found, rows = arrivals(log, assignment), [a for a in table if a.assignment == assignment]
-    roll = _Roll(log, register, rows, assignment, found)
-    for key in register.section_of:
-        roll.enrolled(key)
-    owners: dict[str, list[Student]] = {}
-    for arrival in found:
+    rows = [row for row in table if row.assignment == assignment]
+    roll, owners = _Roll(log, register, rows, assignment), dict[str, list[Student]]()
+    for arrival in roll.arrivals:
         students = roll.owners(arrival.upload, arrival.position)
         owners |= dict.fromkeys([arrival.upload.key, *arrival.former], students)
         for student in students:
@@ -67,102 +61,92 @@ def sort_out(
     for row in rows:
         if row.kind not in ("owns", "ignore"):
             roll.called(row).adjustments[row.kind] = row.value
-        elif not any(row.names(u) for _, batch in log.of(Batch, assignment) for u in batch.uploads):
-            raise ValueError(
-                f"{row.where}: nothing handed in for {assignment} is called {row.value!r}"
-            )
-    for student in roll.students.values():
-        student.arrivals = _heeded(student, [row for row in rows if row.kind == "ignore"])
-    return _told_apart(
-        [
-            s
-            for s in roll.students.values()
-            if s.arrivals or s.adjustments or s.key in register.section_of
-        ]
-    )
+        elif not any(map(row.names, log.uploads(assignment))):
+            raise ValueError(f"{row.where}: no file for {assignment} is called {row.value!r}")
+    found = []
+    for key, student in roll.students.items():
+        student.arrivals = roll.heeded(student)
+        if student.arrivals or student.adjustments or key in register.section_of:
+            found.append(student)
+    _tell_apart(found)
+    return sorted(found, key=lambda student: (student.name.casefold(), student.id, student.key))
 
 
 class _Roll:
     """The students met so far, by key."""
 
-    def __init__(
-        self,
-        log: Log,
-        register: Register,
-        rows: list[Adjustment],
-        assignment: str,
-        found: list[Arrival],
-    ) -> None:
+    def __init__(self, log: Log, register: Register, rows: list[Adjustment], name: str) -> None:
+        self._log, self._register, self._rows, self._assignment = log, register, rows, name
+        self.arrivals = arrivals(log, name)
+        self._own_names = _not_canvas([arrival.upload for arrival in self.arrivals], name)
         self.students: dict[str, Student] = {}
-        self._log, self._register, self._assignment = log, register, assignment
-        self._claims = [row for row in rows if row.kind == "owns"]
-        self._own_names = _not_canvas([arrival.upload for arrival in found], assignment)
-        self._uploads = [arrival.upload for arrival in found]
-
-    def enrolled(self, key: str) -> Student:
-        person = self._register.people[key]
-        account = f"{slug(person.name)}_{slug(person.id or digest(key)[:6])}"
-        student = Student(
-            key, person.name, person.id, account, True, ids=(*person.ids, person.number)
-        )
-        return self.students.setdefault(key, student)
+        for key in register.section_of:
+            self._enrolled(key)
 
     def owners(self, upload: Upload, position: int) -> list[Student]:
-        if claims := [row for row in self._claims if row.names(upload)]:
-            return list({(student := self.called(row)).key: student for row in claims}.values())
-        register, label = self._register, platforms.label(upload.path)
-        keys, objection = set[str](), ""
-        if register.rosters:
-            path = upload.account + "/." if upload.collected else upload.path
-            keys, objection = register.owners(path, self._assignment, position, upload.id)
-            if not keys and upload.inner and not label:
-                keys = register.owners(str(upload.place), self._assignment, position)[0]
+        if claims := [row for row in self._rows if row.kind == "owns" and row.names(upload)]:
+            return list({student.key: student for student in map(self.called, claims)}.values())
+        register, name, label = self._register, self._assignment, platforms.label(upload.path)
+        path = f"{upload.account}.hub" if upload.collected else upload.path
+        keys, objection = matching.owners(register, path, name, position, upload.id)
+        if not keys and upload.inner and not label:  # the zip may be a whole section's
+            keys = matching.owners(register, str(upload.place), name, position)[0]
         if keys:
-            return list(map(self.enrolled, sorted(keys)))
-        anonymous = label and label.platform == canvas.NAME and not label.key
-        before_rosters = not register.rosters or position < register.rosters[0].position
+            return list(map(self._enrolled, sorted(keys)))
         student = self._unenrolled(upload)
-        if not (before_rosters or anonymous or upload.account):
-            row = adjustments.line("ID", self._assignment, f"owns {adjustments.code(upload)}")
+        anonymous = label and label.platform == canvas.NAME and not label.key
+        had_roster = register.rosters and register.rosters[0].position < position
+        if had_roster and not anonymous and not upload.account:
+            settle = adjustments.advice("ID", name, f"owns {adjustments.code(upload)}")
             student.key = f"nobody's {adjustments.code(upload)}"
-            student.objection = (
-                f"{objection}, so give a newer roster, or add {row} to {adjustments.FILE}"
-            )
+            student.objection = f"{objection}, so give a newer roster, or {settle}"
         return [self.students.setdefault(student.key, student)]
 
     def called(self, row: Adjustment) -> Student:
         """The student of an adjustment, who may have handed in only other assignments."""
-        found = {key: self.enrolled(key) for key in self._register.called(row.student)}
-        others = [u for _, batch in self._log.of(Batch) for u in batch.uploads] if not found else []
-        for uploads in (self._uploads, others):
-            for student in map(self._unenrolled, () if found else uploads):
-                if plain_id(row.student) in map(
-                    plain_id, (student.name, student.id, student.account)
-                ):
-                    found[student.key] = student
-        if len(found) != 1 or not row.student:
-            cause = (
-                "fits several students: give their ID" if found else "is no student's ID or name"
-            )
-            raise ValueError(f"{row.where}: {row.student!r} {cause}")
-        ((key, student),) = found.items()
+        found = {key: self._enrolled(key) for key in self._register.called(row.student)}
+        for assignment in (self._assignment, None):
+            for each in map(self._unenrolled, () if found else self._log.uploads(assignment)):
+                if plain_id(row.student) in map(plain_id, (each.name, each.id, each.account)):
+                    found[each.key] = each
+        if not found or not row.student:
+            raise ValueError(f"{row.where}: {row.student!r} is no student's ID or name")
+        if len(found) > 1:
+            raise ValueError(f"{row.where}: {row.student!r} fits several students: give their ID")
+        return self.students.setdefault(*found.popitem())
+
+    def heeded(self, student: Student) -> list[Arrival]:
+        """Less what is ignored, and a stray or faulty file that was replaced or taken away."""
+        ignored = [row for row in self._rows if row.kind == "ignore"]
+        kept = [a for a in student.arrivals if not any(row.names(a.upload) for row in ignored)]
+        newest = {a.upload.place: a for a in sorted(kept, key=lambda arrival: arrival.seen)}
+        kept = [a for a in kept if not a.upload.problem or newest[a.upload.place] is a]
+        if any(arrival.present for arrival in kept):
+            kept = [arrival for arrival in kept if arrival.present or not arrival.upload.problem]
+        elif not (student.enrolled or student.by_hand or any(a.upload.notebook for a in kept)):
+            return []
+        labels = [platforms.label(arrival.upload.path) for arrival in kept]
+        return [] if all(label and label.typed for label in labels) else kept
+
+    def _enrolled(self, key: str) -> Student:
+        person = self._register.people[key]
+        account = f"{slug(person.name)}_{slug(person.id or digest(key)[:6])}"
+        student = Student(key, person.name, person.id, account, True, number=person.number)
         return self.students.setdefault(key, student)
 
     def _unenrolled(self, upload: Upload) -> Student:
         """By the hub's account, the platform's ID or the file's own name."""
-        label, name = platforms.label(upload.path), upload.name
+        label = platforms.label(upload.path)
         if upload.collected:
             return Student(f"hub {upload.account}", upload.account, "", upload.account)
         if upload.id:
-            return Student(plain_id(upload.id), name, upload.id, upload.account)
-        if label and label.name.casefold() not in self._own_names:
-            lasting = label.key if label.platform in (canvas.NAME, brightspace.NAME) else ""
-            account = (
-                f"{slug(label.name)}_{label.key}" if label.key.isdigit() else _account(label.name)
-            )
-            key = f"{label.platform} {label.key or label.name}"
-            return Student(key, label.name, lasting, account, ids=(label.key,), title=label.key)
-        return Student(f"file {name.casefold()}", name, "", _account(name))
+            return Student(plain_id(upload.id), upload.name, upload.id, upload.account)
+        if not label or label.name.casefold() in self._own_names:
+            return Student(f"file {upload.name.casefold()}", upload.name, "", _account(upload.name))
+        name, number = label.name, label.key
+        id = number if label.platform in (canvas.NAME, brightspace.NAME) else ""  # for the term
+        account = f"{slug(name)}_{number}" if number.isdigit() else _account(name)
+        return Student(f"{label.platform} {number or name}", name, id, account, number=number)
 
 
 def _account(name: str) -> str:
@@ -174,57 +158,23 @@ def _not_canvas(uploads: list[Upload], assignment: str) -> set[str]:
     notebooks, endings = [upload for upload in uploads if upload.notebook], defaultdict(list)
     for label in filter(None, (platforms.label(upload.path) for upload in notebooks)):
         if label.upload and not is_ours(label.own_name, assignment):
-            endings[label.name.casefold()].append(PurePosixPath(label.own_name).stem)
-    return {
-        name
-        for name, own in endings.items()
-        if len(set(own)) > 1 and 2 * len(own) >= len(notebooks)
-    }
+            endings[label.name.casefold()].append(label.own_name)
+    common = {name for name, own in endings.items() if 2 * len(own) >= len(notebooks)}
+    return {name for name in common if len(set(endings[name])) > 1}
 
 
-def _heeded(student: Student, ignored: list[Adjustment]) -> list[Arrival]:
-    """Less what is ignored, and a stray or faulty file that has been replaced or taken away."""
-    kept = [a for a in student.arrivals if not any(row.names(a.upload) for row in ignored)]
-    if student.objection or not (
-        student.enrolled or student.by_hand or any(a.upload.notebook for a in kept)
-    ):
-        kept = [arrival for arrival in kept if arrival.present]
-    newest = {a.upload.place: a for a in sorted(kept, key=lambda arrival: arrival.seen)}
-    kept = [
-        a
-        for a in kept
-        if not a.upload.problem
-        or (newest[a.upload.place] is a and (a.present or not any(b.present for b in kept)))
-    ]
-    labels = [platforms.label(arrival.upload.path) for arrival in kept]
-    return [] if all(label and label.typed for label in labels) else kept
-
-
-def _told_apart(students: list[Student]) -> list[Student]:
+def _tell_apart(students: list[Student]) -> None:
     """Give each a title and an account of their own. One that their files came with is kept."""
-    given = {
-        s.key: [
-            a.upload.account
-            for a in sorted(s.arrivals, key=lambda a: a.upload.collected)
-            if a.upload.account
-        ]
-        for s in students
-    }
-    claims = Counter(account for accounts in given.values() for account in set(accounts))
-    names = Counter(student.name for student in students if student.arrivals or student.enrolled)
-    kept = {
-        key: accounts[-1]
-        for key, accounts in given.items()
-        if accounts and claims[accounts[-1]] == 1
-    }
-    taken = Counter(kept.get(s.key, s.account).casefold() for s in students if not s.objection)
+    claims = Counter(each for s in students for each in {a.upload.account for a in s.arrivals})
+    kept = {}
     for student in students:
-        tag = student.id or student.title
-        student.title = (
-            f"{student.name} ({tag})" if tag and names[student.name] > 1 else student.name
-        )
-        if student.key in kept:
-            student.account = kept[student.key]
-        elif student.objection or taken[student.account.casefold()] > 1:
+        for arrival in sorted(student.arrivals, key=lambda arrival: arrival.upload.collected):
+            if arrival.upload.account and claims[arrival.upload.account] == 1:
+                student.account = kept[student.key] = arrival.upload.account
+    names = Counter(student.name for student in students)
+    taken = Counter(student.account.casefold() for student in students if not student.objection)
+    for student in students:
+        tag = (student.id or student.number) * (names[student.name] > 1)
+        student.title = f"{student.name} ({tag})" if tag else student.name
+        if student.objection or (taken[student.account.casefold()] > 1 and student.key not in kept):
             student.account += f"-{digest(student.key)[:6]}"
-    return sorted(students, key=lambda student: (student.name.casefold(), student.id, student.key))

@@ -7,12 +7,13 @@ those in the student's copy can change the score.
 import ast
 import builtins
 import re
+import textwrap
 from dataclasses import dataclass, field
-from pathlib import PurePosixPath
 
 from coursekit.grading.intake import answers, notebooks, platforms
-from coursekit.grading.intake.answers import Handout, Work, plain
+from coursekit.grading.intake.answers import Work
 from coursekit.grading.intake.files import Refused
+from coursekit.grading.intake.handout import Handout, plain
 from coursekit.grading.intake.notebooks import Cell
 from coursekit.grading.setting.master import Source
 from coursekit.grading.store.log import Log, Upload
@@ -24,23 +25,25 @@ class Submission:
 
     work: Work = field(default_factory=Work)
     notebooks: list[Upload] = field(default_factory=list)  # that count, the fullest first
-    others: dict[str, Upload] = field(default_factory=dict)  # by the name that the student gave
+    others: dict[Upload, str] = field(default_factory=dict)  # with their own names, newest first
     refused: dict[Upload, str] = field(default_factory=dict)
     unread: list[Upload] = field(default_factory=list)  # refused, though it might count
     doubts: dict[int, str] = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)
 
 
-@dataclass
+@dataclass(eq=False)
 class _Notebook:
     upload: Upload
     work: Work
     age: int
 
+    def text(self, slot: int) -> str:
+        return "\n".join(plain(cell.text) for cell in self.work.answers[slot])
+
 
 def read(ranked: list[list[Upload]], source: Source, handout: Handout, log: Log) -> Submission:
     """`ranked` has the files in groups, the newest first."""
-    submission, found, faulty = Submission(), [], []
+    submission, found, faulty, others = Submission(), [], {}, dict[str, Upload]()
     for age, upload in ((age, upload) for age, group in enumerate(ranked) for upload in group):
         try:
             if upload.problem:
@@ -51,24 +54,20 @@ def read(ranked: list[list[Upload]], source: Source, handout: Handout, log: Log)
                 work = answers.sort_out(notebooks.cells(content, source.name), handout)
                 found.append(_Notebook(upload, work, age))
             elif content not in source.files.values():
-                submission.others.setdefault(_own_name(upload, ranked), upload)
-        except (Refused, RecursionError) as error:
-            faulty.append((upload, age))
-            submission.refused[upload] = (
-                str(error) if isinstance(error, Refused) else "its code is nested too deeply"
-            )
-    _merge(submission, [each for each in found if each.work.answered] or found, handout)
-    counted = [each for each in found if each.upload in submission.notebooks]
-    for each in found:
-        if each not in counted:
-            best = counted[0]
-            kind = "duplicate" if each.age <= best.age else "an older upload"
-            kind += " with more answers" * (each.work.answered > submission.work.answered)
-            submission.refused[each.upload] = (
-                f"{kind}, this student also handed in {best.upload.place.name}"
-            )
-    newest = min((each.age for each in counted), default=len(ranked))
-    submission.unread = [upload for upload, age in faulty if is_unread(upload, age > newest)]
+                others.setdefault(upload.content, upload)
+        except Refused as error:
+            faulty[upload], submission.refused[upload] = age, str(error)
+    submission.others = {upload: _own_name(upload, ranked) for upload in others.values()}
+    counted = _merge(submission, [each for each in found if each.work.answered] or found, handout)
+    for each in (each for each in found if each not in counted):
+        kind = "duplicate" if each.age <= counted[0].age else "an older upload"
+        kind += " with more answers" * (each.work.answered > submission.work.answered)
+        name = counted[0].upload.place.name
+        submission.refused[each.upload] = f"{kind}, this student also handed in {name}"
+        if not each.work.answered and any(each.work.words.values()):
+            faulty[each.upload] = each.age
+    newest = counted[0].age if counted else len(ranked)
+    submission.unread = [u for u, age in faulty.items() if is_unread(u, age > newest)]
     _lift_helpers(submission.work, handout)
     return submission
 
@@ -78,7 +77,7 @@ def is_unread(refused: Upload, older: bool) -> bool:
     return not (older and (refused.notebook or refused.place.suffix == ".zip"))
 
 
-def _merge(submission: Submission, found: list[_Notebook], handout: Handout) -> None:
+def _merge(submission: Submission, found: list[_Notebook], handout: Handout) -> list[_Notebook]:
     """Each answer is from the newest notebook with its exercise; of equals, from the fullest."""
     found = sorted(found, key=lambda each: (each.age, -each.work.answered, -each.upload.modified))
     work, used = submission.work, []
@@ -90,19 +89,15 @@ def _merge(submission: Submission, found: list[_Notebook], handout: Handout) -> 
         equals = [each for each in holders if each.age == holders[0].age]
         versions: dict[str, _Notebook] = {}
         for each in (each for each in equals if each.work.answers[slot]):
-            versions.setdefault("\n".join(plain(c.text) for c in each.work.answers[slot]), each)
+            versions.setdefault(each.text(slot), each)
         first, *rivals = list(versions.values()) or equals[:1]
         used += [first, *rivals]
         work.answers[slot] = first.work.answers[slot]
         for rival in rivals:
             names = f"{first.upload.place.name} and {rival.upload.place.name}"
             submission.doubts[slot] = f"{names} answer it differently, and the first was graded"
-            quoted = "\n".join(
-                f"    {line}" for c in rival.work.answers[slot] for line in c.text.splitlines()
-            )
-            work.extras[slot + 1].append(
-                Cell("markdown", f"In {rival.upload.place.name}:\n\n{quoted}")
-            )
+            text = f"In {rival.upload.place.name}:\n\n{textwrap.indent(rival.text(slot), ' ' * 4)}"
+            work.extras[slot + 1].append(Cell("markdown", text))
         if not versions and any(words := [each.work.words.get(slot, "") for each in equals]):
             work.words[slot] = "".join(words)
             used += [each for each in equals if each.work.words.get(slot)]
@@ -114,7 +109,7 @@ def _merge(submission: Submission, found: list[_Notebook], handout: Handout) -> 
         work.aside += each.work.aside
         work.passed |= each.work.passed
         work.other_seed |= each.work.other_seed
-    submission.notes += ["written with another seed, graded with this one"] * work.other_seed
+    return [each for each in found if each in used]
 
 
 def _lift_helpers(work: Work, handout: Handout) -> None:
@@ -142,8 +137,4 @@ def _own_name(upload: Upload, ranked: list[list[Upload]]) -> str:
         return label.own_name
     folders = [other.place.parent for group in ranked for other in group if other.notebook]
     above = [folder for folder in folders if upload.place.is_relative_to(folder)]
-    if above:
-        return str(upload.place.relative_to(max(above)))
-    return str(
-        PurePosixPath(*upload.place.parts[1:]) if len(upload.place.parts) > 1 else upload.place
-    )
+    return str(upload.place.relative_to(max(above))) if above else upload.place.name

@@ -7,12 +7,12 @@ from base64 import b64encode
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 from markdown_it import MarkdownIt
 from markupsafe import Markup, escape
 from mdit_py_plugins.dollarmath import dollarmath_plugin
-from nbformat import NotebookNode, from_dict
+from nbformat import NotebookNode, v4
 from nbgrader import utils
 
 from coursekit import web
@@ -21,7 +21,7 @@ from coursekit.grading.intake import platforms
 from coursekit.grading.intake.files import RECEIPTS
 from coursekit.grading.reports.scores import Result, number
 from coursekit.grading.reports.table import listed, printable
-from coursekit.grading.running.marking import PICTURES
+from coursekit.grading.running.rebuild import PICTURES
 from coursekit.grading.setting.roles import answers_by_mark, exercise_of, grade_id
 from coursekit.grading.store.folder import Assignment, write
 from coursekit.grading.store.gradebook import Graded
@@ -59,7 +59,7 @@ def _page(assignment: Assignment, result: Result) -> str:
     sections = []
     if result.graded:
         path = assignment.file("autograded", result.student.account)
-        notebook = from_dict(json.loads(path.read_bytes()))
+        notebook = v4.to_notebook_json(json.loads(path.read_bytes()))
         sections = list(_sections(result, result.graded, notebook, path.parent))
     return web.render(
         "feedback/page.html",
@@ -76,58 +76,50 @@ def _page(assignment: Assignment, result: Result) -> str:
 def _sections(
     result: Result, graded: Graded, notebook: NotebookNode, folder: Path
 ) -> Iterator[dict[str, Any]]:
-    for cell in notebook.cells:
-        cell.source = "".join(cell.source)
-    tasks = {grade_id(cell): cell.source.partition("\n")[0] for cell in notebook.cells}
-    marks = answers_by_mark(notebook)
+    cells, marks = {grade_id(cell): cell for cell in notebook.cells}, answers_by_mark(notebook)
     for exercise, standing in result.exercises.items():
-        lines, shown = [], []
+        lines, answers, ids = [], [], []
         for name in (name for name in marks if exercise_of(name) == exercise):
-            ids = [grade_id(cell) for cell in marks[name]]
-            answers = [
-                c
-                for c in marks[name]
-                if c.metadata.nbgrader.get("checksum") != utils.compute_checksum(c)
-            ]
-            if ids and not answers:
-                lines += ["No response."] * (
-                    name not in graded.doubts and graded.checked[name] == 0
-                )
-            else:
-                lines += [f"Your cell: {graded.messages[i]}" for i in ids if i in graded.messages]
-                lines += (
-                    [f"Check: {graded.messages[name]}"]
-                    if name in graded.messages.keys() - ids
-                    else []
-                )
-            shown += [_answer(cell, folder) for cell in answers]
-        names = (
-            i
-            for name in marks
-            if exercise_of(name) == exercise
-            for i in (*map(grade_id, marks[name]), name)
-        )
-        comments = (result.comments[i].text for i in dict.fromkeys(names) if i in result.comments)
+            own = list(map(grade_id, marks[name]))
+            ids += [*own, name]
+            given = list(filter(_is_answered, marks[name]))
+            answers += given
+            if given or not own:
+                failed = (i for i in dict.fromkeys([*own, name]) if i in graded.messages)
+                lines += [
+                    f"{'Your cell' if i in own else 'Check'}: {graded.messages[i]}" for i in failed
+                ]
+            elif graded.checked[name] == 0 and name not in graded.doubts:
+                lines.append("No response.")
+        task = cells.get(f"{exercise}--task")
+        title = task.source.partition("\n")[0].lstrip("# ") if task else exercise
+        comments = (result.comments[i].text for i in dict.fromkeys(ids) if i in result.comments)
         yield dict(
-            title=Markup(
-                _MARKDOWN.renderInline(tasks.get(f"{exercise}--task", exercise).lstrip("# "))
-            ),
+            title=Markup(_MARKDOWN.renderInline(title)),
             standing=standing,
             lines=list(dict.fromkeys(lines)),
             comments=[Markup(_MARKDOWN.render(text)) for text in comments if text],
-            answers=shown,
+            answers=[_answer(cell, folder) for cell in answers],
         )
+
+
+def _is_answered(cell: NotebookNode) -> bool:
+    return cell.metadata.nbgrader.get("checksum") != utils.compute_checksum(cell)
 
 
 def _answer(cell: NotebookNode, folder: Path) -> Markup:
     if cell.cell_type == "code":
         return Markup("<pre>{}</pre>").format(cell.source)
     pictures = {
-        f"attachment:{name}": f"data:{kind};base64,{''.join(data)}"
+        f"attachment:{name}": f"data:{kind};base64,{data}"
         for name, forms in cell.get("attachments", {}).items()
         for kind, data in forms.items()
     }
-    return Markup(_MARKDOWN.render(cell.source, {"pictures": pictures, "folder": folder}))
+    for path in folder.iterdir():
+        kind = mimetypes.guess_type(path.name)[0]
+        if kind in PICTURES and quote(path.name) in cell.source:
+            pictures[path.name] = f"data:{kind};base64,{b64encode(path.read_bytes()).decode()}"
+    return Markup(_MARKDOWN.render(cell.source, {"pictures": pictures}))
 
 
 def _formula(tex: str, how: dict[str, Any]) -> str:
@@ -140,14 +132,7 @@ def _formula(tex: str, how: dict[str, Any]) -> str:
 def _picture(renderer: Any, tokens: Any, i: int, options: Any, env: dict[str, Any]) -> str:
     """One that was pasted in or handed in. Any other address stays text."""
     name = unquote(tokens[i].attrs["src"])
-    address, kind = env.get("pictures", {}).get(name), mimetypes.guess_type(name)[0]
-    files = (
-        {p.relative_to(env["folder"]).as_posix(): p for p in env["folder"].rglob("*")}
-        if env.get("folder")
-        else {}
-    )
-    if kind in PICTURES and name in files:
-        address = f"data:{kind};base64,{b64encode(files[name].read_bytes()).decode()}"
+    address = env.get("pictures", {}).get(name)
     return Markup('<img src="{}" alt="Your picture">').format(address) if address else escape(name)
 
 

@@ -80,11 +80,9 @@ def results(
         uploads = {arrival.upload.key: arrival.upload for arrival in student.arrivals}
         result = Result(student, graded, {uploads[key]: why for key, why in graded.refused.items()})
         _add_up(result, graded, accounts - {student.account})
-        penalty, doubt = policy.judge(student, graded.counted, sum(graded.points.values()))
-        result.late, result.penalty = (
-            penalty is not None,
-            round(max(0, min(penalty or 0, result.earned)), 2),
-        )
+        penalty, doubt = policy.judge(student, graded)
+        result.late = penalty is not None
+        result.penalty = round(max(0, min(penalty or 0, result.earned)), 2)
         result.doubts = [doubt] * bool(doubt)
         result.doubts += [_unread(student, uploads[key], source.name) for key in graded.unread]
         if graded.master != source.digest:
@@ -137,5 +135,5 @@ def _doubt(mark: Mark, answer: str, points: float) -> str:
 
 
 def _unread(student: Student, upload: Upload, assignment: str) -> str:
-    row = adjustments.line(student.handle, assignment, f"ignore {adjustments.code(upload)}")
-    return f"{upload.place} was not read, so grade a sound copy, or add {row} to {adjustments.FILE}"
+    settle = student.advice(assignment, f"ignore {adjustments.code(upload)}")
+    return f"{upload.place} was not read, so grade a sound copy, or {settle}"

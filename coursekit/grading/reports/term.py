@@ -35,7 +35,7 @@ def rows(
         table.append([*map(as_cell, names), *totals, notes, *section])
     titles = [f"{name} ({points:g})" for name, points in full.items()]
     header = ["student", "id", *titles, "total", "max_total", "notes", *["section"] * sections]
-    return [header, *sorted(table, key=lambda row: row[0].casefold())]
+    return [header, *sorted(table, key=lambda row: (row[0].casefold(), row[1]))]
 
 
 def summary(name: str, results: list[Result], full: float) -> list[str]:

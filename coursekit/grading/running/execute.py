@@ -31,17 +31,13 @@ class Runner:
     def __init__(self, source: Source, sandbox: Sandbox) -> None:
         self._source, self._sandbox = source, sandbox
         self._requests: dict[str, list[Request]] = {}  # by grade ID, or else by text
-        copies = False
-        for cell, shown in reversed(
-            [*zip(source.unsolved.cells, source.release.cells, strict=True)]
-        ):
+        copies, cells = False, zip(source.unsolved.cells, source.release.cells, strict=True)
+        for cell, shown in reversed(list(cells)):
             name = grade_id(cell) or cell.source
             if is_check(cell):
+                self._requests[name] = _parts(cell.source, shown.source)
                 # A plain nbgrader test does not say if the answer is a change to given data.
-                self._requests[name], copies = (
-                    _parts(cell.source, shown.source),
-                    bool(answered(cell.source)),
-                )
+                copies = bool(answered(cell.source))
             elif cell.cell_type == "code" and not utils.is_solution(cell):
                 self._requests[name] = [Request(cell.source, "given", copies=copies)]
         solutions = filter(utils.is_solution, source.master.cells)
@@ -49,23 +45,19 @@ class Runner:
 
     def failures(self) -> dict[str, str]:
         """The checks that the master's own solutions fail, each with its error."""
-        cells = [from_dict(dict(cell)) for cell in self._source.master.cells]
+        notebook = from_dict(self._source.master)
+        checks = [grade_id(cell) for cell in notebook.cells if is_check(cell)]
         try:
-            self.run(cells, {}, trusted=True)
+            messages = self.run(notebook.cells, {}, trusted=True)
         except Refused as error:
-            return dict.fromkeys(map(grade_id, filter(is_check, cells)), str(error))
-        errors = {
-            grade_id(c): c.outputs[-1].traceback[0]
-            for c in cells
-            if c.cell_type == "code" and utils.has_failed(c)
-        }
-        found, cause = dict[str, str](), ""
-        for cell in cells:
-            cause = cause or errors.get(grade_id(cell), "") * bool(grade_id(cell))
-            if is_check(cell):
-                found |= {grade_id(cell): cause} if grade_id(cell) in errors else {}
-                cause = ""
-        return found
+            return dict.fromkeys(checks, str(error))
+        found, cause = {}, ""
+        for cell in notebook.cells:  # an error in an answer says more than that of its check
+            if grade_id(cell) in messages:
+                cause = cause or cell.outputs[-1].traceback[0]
+                found[grade_id(cell)] = cause
+            cause = "" if is_check(cell) else cause
+        return {name: found[name] for name in checks if name in found}
 
     def run(
         self, cells: list[NotebookNode], files: Mapping[str, bytes], trusted: bool = False

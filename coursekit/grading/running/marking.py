@@ -1,32 +1,28 @@
-"""Turn one student's files into the notebook that Formgrader shows, and the checks' scores."""
+"""Turn one student's files into the checks' scores, and the reasons to doubt any of them."""
 
-import mimetypes
 import re
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
-from urllib.parse import quote, unquote
 
-from nbformat import NotebookNode, from_dict, v4
+from nbformat import NotebookNode
 from nbgrader import utils
 
 from coursekit.grading.intake import together
-from coursekit.grading.intake.answers import Handout
 from coursekit.grading.intake.files import Refused
-from coursekit.grading.intake.notebooks import Cell
+from coursekit.grading.intake.handout import Handout
 from coursekit.grading.intake.students import Student
 from coursekit.grading.intake.together import Submission
 from coursekit.grading.running.execute import HIDDEN, Runner
-from coursekit.grading.running.sandbox import Sandbox
+from coursekit.grading.running.rebuild import file_names, rebuild
+from coursekit.grading.running.sandbox import Died, Sandbox
 from coursekit.grading.setting.master import Source
-from coursekit.grading.setting.roles import answers_by_mark, grade_id, is_check
+from coursekit.grading.setting.roles import answers_by_mark, grade_id, is_check, is_marked
 from coursekit.grading.store.folder import digest
 from coursekit.grading.store.gradebook import Graded
 from coursekit.grading.store.log import Log, Upload
 
-PICTURES = ("image/png", "image/jpeg", "image/gif", "image/webp")
 # What the student's computer had or allowed, and this one does not.
 _ABSENT = re.compile(r"(ModuleNotFound|Import|Permission|FileNotFound|OS|URL|Connection)Error\b")
-_LINK = re.compile(r"\]\((<[^<>\n]*>|[^()\n]*)\)|\][(:]")
 
 
 @dataclass
@@ -46,92 +42,91 @@ class Marker:
         self._broken = self._runner.failures()
 
     def mark(self, student: Student) -> Outcome:
+        """Whatever one student's files do, the rest of the class is graded."""
+        try:
+            return self._mark(student)
+        except Died:
+            raise
+        except Exception as error:
+            reason = f"the grader failed on it ({type(error).__name__}: {error})"
+            return Outcome({arrival.upload: reason for arrival in student.arrivals})
+
+    def _mark(self, student: Student) -> Outcome:
         submission = together.read(student.ranked, self._source, self._handout, self._log)
-        counted = [*submission.notebooks, *submission.others.values()]
-        if not submission.notebooks and all(u.place.suffix == ".py" for u in counted):
+        counted = [*submission.notebooks, *submission.others]
+        if all(upload.place.suffix == ".py" for upload in counted):
             return Outcome(submission.refused | dict.fromkeys(counted, "it is not a notebook"))
-        files = {_harmless(name): upload for name, upload in submission.others.items()}
-        notebook = self._rebuild(submission, list(files))
+        names = file_names(list(submission.others.values()))
+        notebook = rebuild(submission.work, self._source, names)
         try:
             messages = self._runner.run(notebook.cells, self._scratch(submission))
         except Refused as error:
             return Outcome(submission.refused | dict.fromkeys(counted, str(error)))
         graded = Graded(student.basis, self._source.digest, counted, self._source.points)
-        graded.messages, graded.notes = messages, submission.notes
+        graded.messages = messages
+        graded.notes = [
+            "written with another seed, graded with this one"
+        ] * submission.work.other_seed
         graded.refused = {upload.key: why for upload, why in submission.refused.items()}
         graded.unread = [upload.key for upload in submission.unread]
-        self._score(graded, notebook, submission)
+        cells = {grade_id(cell): cell for cell in notebook.cells}
+        for name, answers in answers_by_mark(notebook).items():
+            self._score(graded, cells[name], answers, submission)
+        files = dict(zip(names, submission.others, strict=True))
         return Outcome(submission.refused, graded, notebook, files)
 
-    def _score(self, graded: Graded, notebook: NotebookNode, submission: Submission) -> None:
-        cells = {grade_id(cell): cell for cell in notebook.cells}
-        slots = {grade_id(self._handout.cells[i]): i for i in self._handout.slots}
-        written = any(
-            cell.cell_type != "code" for cell in filter(utils.is_solution, notebook.cells)
-        )
-        modules = [name for name in submission.others if name.endswith(".py")]
-        papers = {n: u.content for n, u in submission.others.items() if n not in modules}
-        for name, answers in answers_by_mark(notebook).items():
-            ids, cell = [grade_id(answer) for answer in answers], cells[name]
-            words = "".join(submission.work.words.get(slots[i], "") for i in ids)
-            seen = [[answer.source, answer.get("attachments")] for answer in answers]
-            evidence = [] if is_check(cell) and written else filter(None, [papers, words])
-            graded.answers[name] = digest([*seen, *evidence])
-            graded.checked[name] = score = _checked(cell)
-            blank = not any(submission.work.answers[slots[i]] for i in ids)
-            doubts = [submission.doubts.get(slots[i]) for i in ids]
-            if not submission.notebooks:
-                graded.checked[name], doubts = None, []
-            elif score is not None and score < graded.points[name]:
-                errors = [graded.messages.get(i, "") for i in (*ids, name)]
-                doubts += (absent := [error for error in errors if _ABSENT.match(error)])
-                graded.retry |= bool(absent) or name in self._broken
-                if name in self._broken:
-                    doubts.append(f"the master's own solution fails here: {self._broken[name]}")
-                if name in submission.work.passed and not errors[-1].startswith(HIDDEN):
-                    doubts.append("its check passed in the student's copy, but fails here")
-                if words:
-                    doubts.append("its cell is blank, but there is text elsewhere")
-                if papers and not (is_check(cell) and written):
-                    doubts.append(f"it may be answered in {', '.join(papers)}")
-                if modules and ids and blank and is_check(cell):
-                    doubts.append(f"it may be answered in {', '.join(modules)}")
-            if doubt := next(filter(None, doubts), None):
-                graded.doubts[name] = doubt
+    def _score(
+        self,
+        graded: Graded,
+        cell: NotebookNode,
+        answers: list[NotebookNode],
+        submission: Submission,
+    ) -> None:
+        name, ids, work = grade_id(cell), list(map(grade_id, answers)), submission.work
+        slots = [i for i in self._handout.slots if grade_id(self._handout.cells[i]) in ids]
+        words = "".join(work.words.get(slot, "") for slot in slots)
+        files = self._may_answer(cell, submission, blank=not any(work.answers[i] for i in slots))
+        seen = [[answer.source, answer.get("attachments")] for answer in answers]
+        doubts = [submission.doubts.get(slot) for slot in slots] if submission.notebooks else []
+        evidence = [words, *doubts, *(upload.content for upload in files)]
+        graded.answers[name] = digest([*seen, *filter(None, evidence)])
+        score = graded.checked[name] = _checked(cell) if submission.notebooks else None
+        if score is not None and score < graded.points[name]:
+            errors = [graded.messages.get(i, "") for i in (*ids, name)]
+            curable = (
+                [f"the master's own solution fails here: {self._broken[name]}"]
+                if name in self._broken
+                else []
+            )
+            curable += filter(_ABSENT.match, errors)
+            graded.retry |= bool(curable)
+            doubts += curable
+            if name in work.passed and not errors[-1].startswith(HIDDEN):
+                doubts.append("its check passed in the student's copy, but fails here")
+            if words:
+                doubts.append("its cell is blank, but there is text elsewhere")
+            if files:
+                doubts.append(f"it may be answered in {', '.join(u.place.name for u in files)}")
+        if doubt := next(filter(None, doubts), None):
+            graded.doubts[name] = doubt
 
-    def _rebuild(self, submission: Submission, files: list[str]) -> NotebookNode:
-        """The assignment with its hidden tests, holding the student's answers and added cells."""
-        work, cells, listed = submission.work, [], False
-        for i, ours in enumerate(self._source.unsolved.cells):
-            cells += [_new(extra.kind, [extra], files) for extra in work.extras[i]]
-            cell = from_dict(dict(ours))
-            if answers := list({answer.text: answer for answer in work.answers[i]}.values()):
-                if cell.cell_type == "code":  # copies run in turn, as they would for the student
-                    cells += [_new("code", [earlier], files) for earlier in answers[:-1]]
-                    answers = answers[-1:]
-                cell = _new(cell.cell_type, answers, files)
-                cell.metadata = ours.metadata
-            cells.append(cell)
-            if files and utils.is_solution(cell) and cell.cell_type != "code":
-                cells, listed = [*cells, _listing(files)], True
-        cells += [
-            _new(extra.kind, [extra], files) for extra in work.extras[len(self._handout.cells)]
-        ]
-        cells += [_listing(files)] if files and not listed else []
-        for number, cell in enumerate(cells):
-            cell.id = f"cell-{number}"
-        return NotebookNode(self._source.unsolved, cells=cells, nbformat_minor=v4.nbformat_minor)
+    def _may_answer(self, cell: NotebookNode, submission: Submission, blank: bool) -> list[Upload]:
+        """A module may hold blank code. Any other file is for the written answers, if any."""
+        modules = [upload for upload in submission.others if upload.place.suffix == ".py"]
+        papers = [upload for upload in submission.others if upload not in modules]
+        if not is_check(cell):
+            return papers
+        return modules * blank + papers * all(map(is_check, filter(is_marked, self._handout.cells)))
 
     def _scratch(self, submission: Submission) -> dict[str, bytes]:
         """A module is there too without the ID or the name that was put before its own."""
-        files: dict[str, bytes] = {}
-        for name, upload in submission.others.items():
-            content, stem = self._log.content(upload.content) or b"", PurePosixPath(name).name
-            starts = [gap.end() for gap in re.finditer(r"^|[\W_]", stem[:-3])] * name.endswith(
-                ".py"
-            )
-            files = {stem[start:]: content for start in starts} | files | {name: content}
-        return files
+        files, aliases = dict[str, bytes](), dict[str, bytes]()
+        for upload, name in reversed(submission.others.items()):
+            files[name] = self._log.content(upload.content) or b""
+            if name.endswith(".py"):
+                own = PurePosixPath(name).name
+                aliases |= {own[m.end() :]: files[name] for m in re.finditer(r"^|[-_ ]", own)}
+        return aliases | files
 
 
 def _checked(cell: NotebookNode) -> float | None:
@@ -143,49 +138,3 @@ def _checked(cell: NotebookNode) -> float | None:
         return utils.determine_grade(cell)[0]
     except (ValueError, KeyError):  # the cell's value is no partial credit: leave it to a person
         return None
-
-
-def _harmless(name: str) -> str:
-    """A name that suits any system, and that neither a browser nor nbgrader would run."""
-    name = "/".join(
-        re.sub(r'[\x00-\x1f<>:"|?*()\\]', "_", part)[-60:] for part in name.split("/")[-3:]
-    )
-    kind = mimetypes.guess_type(name)[0] or ""
-    inert = kind in (*PICTURES, "application/pdf") or re.search(
-        r"\.(docx?|odt|heic|txt)$", name, re.I
-    )
-    return (
-        name if inert and name not in ("timestamp.txt", "submission_secret.txt") else f"{name}.txt"
-    )
-
-
-def _listing(files: list[str]) -> NotebookNode:
-    lines = ["**Also handed in**"]
-    for name in files:
-        text, is_picture = re.sub(r"[^\w .]", " ", name), mimetypes.guess_type(name)[0] in PICTURES
-        lines.append(f"[{text}]({quote(name)})" + f"\n![]({quote(name)})" * is_picture)
-    return from_dict(dict(cell_type="markdown", source="\n\n".join(lines), metadata={}))
-
-
-def _new(kind: str, cells: list[Cell], files: list[str]) -> NotebookNode:
-    text = "\n\n".join(cell.text for cell in cells)
-    if kind == "code":
-        return from_dict(
-            dict(cell_type=kind, source=text, metadata={}, outputs=[], execution_count=None)
-        )
-
-    def link(match: re.Match[str]) -> str:
-        target = unquote((match[1] or "").strip("<> "))
-        if (
-            target.startswith("attachment:")
-            or (target := _harmless(target.removeprefix("./"))) in files
-        ):
-            return f"]({quote(target, safe='/:')})"
-        return f"] {_LINK.sub(link, match[0][1:])}"
-
-    # Formgrader shows Markdown as it is. A space keeps a tag or a link as text, and a formula whole.
-    text = re.sub(r"<(?=[A-Za-z/!?])", "< ", _LINK.sub(link, text)).replace("\\href", "href")
-    images = {name: image for cell in cells for name, image in cell.attachments.items()}
-    return from_dict(
-        dict(cell_type=kind, source=text, metadata={}) | ({"attachments": images} if images else {})
-    )

@@ -36,7 +36,7 @@ _ENVIRONMENT = {
 }
 
 
-class Died(Exception):
+class Died(OSError):
     """A kernel ended, or did not start. The message says which."""
 
 
@@ -144,7 +144,7 @@ class Sandbox(ExitStack):
             socket.send_fds(self._control, [b" "], pipes)
             self._control.sendall(f"{line}\n".encode())
             return int(self._control.recv(100))
-        raise Died("the process that starts kernels has ended")
+        raise Died("the process that starts kernels has ended: run the command again")
 
     def _python(self, entry: str, stdin: socket.socket | int, stdout: int) -> subprocess.Popen:
         inherited = {name: os.environ[name] for name in _INHERITED if name in os.environ}

@@ -23,8 +23,8 @@ def require_roles(master: NotebookNode) -> None:
         unknown, advice = masters.unlabelled(cells[1:]), f"start it with the line {masters.GIVEN!r}"
     if unknown:
         raise ValueError(
-            f"the cell {unknown[0].source[:40]!r} has no role. If students are to see it, {advice}. "
-            f"If not, {ROOT / 'docs' / 'writing-exercises.md'} says where it goes"
+            f"the cell {unknown[0].source[:40]!r} has no role. If students are to see it, "
+            f"{advice}. If not, {ROOT / 'docs' / 'writing-exercises.md'} says where it goes"
         )
 
 
@@ -54,20 +54,25 @@ def named(files: Iterable[str], master: NotebookNode, shown: NotebookNode) -> li
 
 
 def _without_nbgraders_role(cells: list[NotebookNode]) -> list[NotebookNode]:
-    """By their places, the title, the opening code and an answer's one task have roles too."""
-    unknown, opening, has_task = [], True, False
-    documented = False  # in an added exercise, which has the format of the book's
+    """By their places, the first cell and the opening code have roles too.
+
+    So has the one cell of text above each answer, in a master that makes no text Read-only.
+    """
+    prose = [cell for cell in cells if cell.cell_type != "code"]
+    plain_tasks = not any(utils.is_locked(cell) and not utils.is_task(cell) for cell in prose)
+    unknown, opening, documented, above = [], True, False, 0
     for i, cell in enumerate(cells):
         if roles.grade_id(cell) or masters.is_title(cell):
-            documented = roles.is_bare_task(cell)
+            documented = roles.is_bare_task(cell)  # an added exercise, in the format of the book's
         if documented:
             unknown += masters.unlabelled([cell])
         elif utils.is_solution(cell) or roles.is_marked(cell):
-            opening = has_task = False
+            opening, above = False, 0
+        elif roles.grade_id(cell) or not i:
+            above += not cell.source.startswith("# ") and cell.cell_type != "code"
         elif cell.cell_type == "code":
-            unknown += [cell] * (not opening and not roles.grade_id(cell))
-        elif i or not cell.source.startswith("# "):
-            asks = not has_task and any(map(utils.is_solution, cells[i + 1 : i + 2]))
-            unknown += [cell] * (bool(i) and not asks and not roles.grade_id(cell))
-            has_task = True
+            unknown += [cell] * (not opening)
+        else:
+            is_task = plain_tasks and not above and any(map(utils.is_solution, cells[i + 1 :][:1]))
+            unknown += [cell] * (not is_task)
     return unknown

@@ -80,7 +80,8 @@ class Gradebook(api.Gradebook):
             raise ValueError(
                 f"{assignment.root}'s gradebook cannot be used: {error.orig}"
             ) from None
-        self._name, self._id, self.due = assignment.name, entry.id, entry.duedate
+        self._assignment, self._name = assignment, assignment.name
+        self._id, self.due = entry.id, entry.duedate
         rows = self.db.execute(_SHOWN.select().where(_SHOWN.c.assignment == self._name))
         self.graded = {row.account: msgspec.json.decode(row.graded, type=Graded) for row in rows}
 
@@ -111,17 +112,18 @@ class Gradebook(api.Gradebook):
             self.remember(key, self.graded[key])
         self.db.commit()
 
-    def enter(self, account: str, graded: Graded) -> None:
+    def enter(self, account: str, graded: Graded, log: Log) -> None:
         """Give an account new work. Its marks stay as they are until `show`."""
         if not self._submission(account):
             self._add(account)
         elif earlier := self.graded.get(account):
+            self.log_changes(log, account)
             graded.marks, graded.comments = earlier.marks, earlier.comments
             graded.waiting = earlier.waiting
         self.remember(account, graded)
         self.db.commit()
 
-    def show(self, account: str, graded: Graded, penalty: float, stamp: datetime | None) -> None:
+    def show(self, account: str, graded: Graded, penalty: float) -> None:
         """Have Formgrader show `graded` with its marks. The caller commits."""
         for row in self.cells(account):
             mark = graded.marks.get(row.name)
@@ -137,12 +139,15 @@ class Gradebook(api.Gradebook):
             self._update(_COMMENT, row, {"manual_comment": comment and comment.text or None})
         row = self._submission(account)
         self._update(_NOTEBOOK, row, {"late_submission_penalty": penalty or None})
+        folder = self._assignment.file("submitted", account).parent
+        stamp = self._assignment.course.get_existing_timestamp(str(folder))
         stamped = _SUBMISSION.update().where(_SUBMISSION.c.id == row.assignment_id)
         self.db.execute(stamped.values(timestamp=stamp))  # Formgrader compares it with the hub's
         self.remember(account, graded)
 
-    def withdraw(self, account: str) -> None:
-        """Take an account's work out of Formgrader. Its marks are in the log."""
+    def withdraw(self, account: str, log: Log) -> None:
+        """Take an account's work out of Formgrader. Its marks stay in the log."""
+        self.log_changes(log, account)
         if self._submission(account):
             self.remove_submission(self._name, account)
         self.db.execute(_SHOWN.delete().filter_by(assignment=self._name, account=account))

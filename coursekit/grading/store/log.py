@@ -77,6 +77,7 @@ class Options(Entry, frozen=True):
 
     column: str = ""
     penalty: str = ""
+    columns: tuple[tuple[str, str], ...] = ()  # of the sections that have their own
 
 
 class ByHand(Entry, frozen=True):
@@ -126,6 +127,10 @@ class Log:
 
     def options(self, assignment: str) -> Options:
         return [Options(assignment), *(entry for _, entry in self.of(Options, assignment))][-1]
+
+    def uploads(self, assignment: str | None) -> Iterator[Upload]:
+        """All that ever came, undone or not."""
+        return (upload for _, batch in self.of(Batch, assignment) for upload in batch.uploads)
 
     def batches(self, assignment: str) -> dict[int, Batch]:
         """Those that are not undone, by position."""

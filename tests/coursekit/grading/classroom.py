@@ -1,5 +1,6 @@
 """An instructor's commands, and the things that students do to a notebook."""
 
+import base64
 import contextlib
 import csv
 import io
@@ -16,6 +17,9 @@ from coursekit.exercises import markers
 from coursekit.grading.setting import compose, roles
 from tests.coursekit.exercises.example import example_master
 
+PNG = base64.b64decode(
+    "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
+)
 PROOF = "The cross term vanishes, since $\\sum_i (x_i - m) = 0$."
 
 
@@ -60,14 +64,38 @@ class Course:
             self.hand_in(file, work)
         return self.inbox
 
-    def roster(self, text, encoding="utf-8"):
+    def roster(self, text, encoding="utf-8", name="roster"):
         """The arguments that give this roster."""
-        (self.home / "roster.csv").write_bytes(text.encode(encoding))
-        return "--roster", self.home / "roster.csv"
+        (self.home / f"{name}.csv").write_bytes(text.encode(encoding))
+        return "--roster", self.home / f"{name}.csv"
 
     def poor(self):
         """Worth 4 points before marking, where `solved` is worth 6."""
         return self.solved({"scatter--answer": "pass"})
+
+    def coded(self, answers=None):
+        """With no written answer, so that its 6 points are final."""
+        blank = dict.fromkeys(("nearest--written", "variances--written"), "YOUR ANSWER HERE")
+        return self.solved(blank | (answers or {}))
+
+    def half_coded(self):
+        """Worth 4 points, which are final."""
+        return self.coded({"scatter--answer": "pass"})
+
+    def adjust(self, *rows):
+        """Add rows to the table of adjustments."""
+        path = self.root / "adjustments.csv"
+        text = path.read_text("utf-8") if path.exists() else "student,assignment,adjustment\n"
+        path.write_text(text + "".join(f"{row}\n" for row in rows), "utf-8")
+
+    def uploaded(self, section=""):
+        """The last column of a plain roster's upload, by ID."""
+        path = self.table.with_suffix(f".{section}" * bool(section) + ".upload.csv")
+        _, *rows = csv.reader(path.read_text("utf-8-sig").splitlines())
+        return {row[0]: row[-1] for row in rows}
+
+    def statuses(self):
+        return [row["status"] for row in self.rows()]
 
     def scores(self):
         return [(row["student"], row["score"]) for row in self.rows()]
@@ -127,6 +155,10 @@ class Course:
 
 def saved(notebook):
     return json.dumps(notebook, indent=1, ensure_ascii=False).encode()
+
+
+def zip_of(files):
+    return zipped(io.BytesIO(), files).getvalue()
 
 
 def zipped(path, files):

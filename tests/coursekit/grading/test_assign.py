@@ -5,6 +5,8 @@ import nbformat
 import pytest
 from nbformat import v4
 
+from coursekit.exercises import masters
+from tests.coursekit.exercises.example import example_master
 from tests.coursekit.grading.classroom import Course, cell, snapshot
 
 pytestmark = pytest.mark.slow
@@ -74,9 +76,62 @@ def test_a_solutions_picture_and_output_are_not_handed_out(course):
     assert "cHVibGlj" in handout and "c2VjcmV0" not in handout and "12.3456" not in handout
 
 
-def test_a_master_whose_solution_fails_draws_a_warning(course):
+def test_a_master_whose_solution_fails_is_not_handed_out(course):
     course.edit_master("centred.T @ centred", "-centred.T @ centred")
-    assert "solution fails scatter: the scatter matrix has the wrong sign" in course.assign()
+    before = snapshot(course.release.parent)
+    printed = course.assign(status=1)
+    assert "solution fails scatter: the scatter matrix has the wrong sign" in printed
+    assert snapshot(course.release.parent) == before
+
+
+def seed_of(course):
+    return masters.SEED_LINE.search(cell(course.blank(), "intro-2").source)[1]
+
+
+def test_the_default_seed_is_a_secret_that_the_course_keeps(tmp_path):
+    course, other = Course(tmp_path), Course(tmp_path / "other")
+    other.home.mkdir()
+    course.assign()
+    seed = seed_of(course)
+    course.source.unlink()
+    course.assign("--only", "widest")
+    other.assign()
+    assert len(seed) > 16 and seed_of(course) == seed != seed_of(other)
+    course.assign("--seed", "book")
+    assert seed_of(course) == '"book"'
+
+
+def test_a_master_of_ones_own_has_a_secret_seed_and_is_not_rewritten(tmp_path):
+    course = Course(tmp_path, "quiz")
+    course.source.parent.mkdir(parents=True)
+    nbformat.write(example_master(), course.source)
+    before = snapshot(course.source.parent)
+    course.assign()
+    seed = seed_of(course)
+    course.assign()
+    assert seed_of(course) == seed != '"book"' and snapshot(course.source.parent) == before
+    course.hand_in("ana.ipynb", course.coded())
+    course.grade()
+    assert (course.scores(), course.statuses()) == ([("ana", "6")], ["graded"])
+
+
+def test_only_the_files_that_the_master_names_go_out(course):
+    folder = course.source.parent
+    (folder / "data").mkdir()
+    names = ["solutions.txt", "spread.bak", "cloud.csv", "tools.py", "data/a.csv", "expected.txt"]
+    for name in names:
+        (folder / name).write_text("8")
+    (course.release.parent / "solutions.txt").write_text("from an earlier hand-out")
+    course.edit_master("with no loop", "as for `cloud.csv` and all of `data/`")
+    course.edit_master("rng = seeded", "import tools\nrng = seeded")
+    course.edit_master("8 * np.cov", "int(open('expected.txt').read()) * np.cov")
+    course.edit_master("as required.", "as solutions.txt shows.")
+    assert "stay behind: solutions.txt, spread.bak" in course.assign()
+    out = {p.relative_to(course.release.parent).as_posix() for p in snapshot(course.release.parent)}
+    assert out == {"spread.ipynb", "cloud.csv", "tools.py", "data/a.csv"}
+    course.hand_in("ana.ipynb", course.coded())
+    course.grade()
+    assert course.scores() == [("ana", "6")]
 
 
 def test_a_private_master_with_data_is_assigned_and_graded(tmp_path):
@@ -112,5 +167,5 @@ def test_without_nbgrader_the_command_says_what_to_install(tmp_path):
 
 def test_the_sites_download_is_refused_as_a_source_of_masters(tmp_path, monkeypatch):
     (tmp_path / "lda-exercises.ipynb").touch()
-    monkeypatch.setattr("coursekit.grading._assign.MASTERS", tmp_path)
+    monkeypatch.setattr("coursekit.grading.setting.compose.MASTERS", tmp_path)
     assert "download has no masters" in Course(tmp_path, "lda").assign(status=1)

@@ -20,18 +20,16 @@ def secrets(source, region, public):
     return [line.strip() for line in lines if len(line.strip()) > 25 and line.strip() not in public]
 
 
-@pytest.mark.parametrize("seed", [None, "spring 2031", "秋季"])
+@pytest.mark.parametrize("seed", ["book", "spring 2031", "秋季"])
 @pytest.mark.parametrize("name", CHAPTERS)
-def test_the_solution_gets_full_marks_and_the_blank_none(name, seed, tmp_path, monkeypatch):
-    if seed:  # the solutions run below as a student's, so spare their trial run in `assign`
-        monkeypatch.setattr("coursekit.grading._assign.try_solutions", lambda source: None)
+def test_the_solution_gets_full_marks_and_the_blank_none(name, seed, tmp_path):
     master = parse(nbformat.read(ROOT / "chapters" / "exercises" / f"{name}.ipynb", 4))
     exercises = master.exercises
     course = Course(tmp_path, name)
-    assert "Warning" not in course.assign(*(["--seed", seed] if seed else []))
+    course.assign("--seed", seed)
     course.hand_in("blank.ipynb", course.blank())
     course.hand_in("solved.ipynb", course.solved())
-    if seed is None:
+    if seed == "book":
         course.hand_in("stripped.ipynb", stripped(course.solved()))
     course.grade()
 
@@ -42,7 +40,7 @@ def test_the_solution_gets_full_marks_and_the_blank_none(name, seed, tmp_path, m
     assert list(blank) == ["student", "file", "status", "score", "max_score", *ids]
     assert list(blank.values()) == ["blank", "blank.ipynb", "graded", "0", total, *"0" * len(ids)]
     assert [solved[e.id] for e in exercises] == [str(e.checked_points or "") for e in exercises]
-    if seed is None:  # a mark given by hand owes nothing to the seed
+    if seed == "book":  # a mark given by hand owes nothing to the seed
         for exercise in filter(lambda exercise: exercise.written_points, exercises):
             course.mark("solved", f"{exercise.id}--written", exercise.written_points)
         course.grade()
@@ -60,7 +58,7 @@ def test_the_solution_gets_full_marks_and_the_blank_none(name, seed, tmp_path, m
     worked += [exercise.solution for exercise in exercises]
     assert hidden
     handout = "\n".join(cell.source for cell in course.blank().cells)
-    assert f'SEED = "{seed or "book"}"' in handout and "BEGIN" not in handout
+    assert f'SEED = "{seed}"' in handout and "BEGIN" not in handout
     page = {s: html.unescape(course.feedback(s).read_text("utf-8")) for s in ("blank", "solved")}
     assert [line for line in hidden + worked if line in handout + page["blank"]] == []
     assert [line for line in hidden if line in page["solved"] and line not in answers] == []

@@ -1,11 +1,15 @@
 """Which of a student's notebooks counts, when several folders are graded."""
 
+from datetime import datetime
 from itertools import permutations
 
 import pytest
 
-from coursekit.grading import _history
+from coursekit.grading.intake.arrivals import arrivals, newest_first
+from coursekit.grading.store.log import Batch, Log, Upload
 from tests.coursekit.grading.classroom import PROOF, zipped
+
+pytestmark = pytest.mark.usefixtures("each_notebook_runs_once")
 
 
 @pytest.mark.parametrize(
@@ -13,16 +17,22 @@ from tests.coursekit.grading.classroom import PROOF, zipped
     [
         [f"li_1041_{number}_a.ipynb" for number in (9999, 90001, 90002)],
         [f"HW_li_attempt_2027-{day}-10-00-00_a.ipynb" for day in ("02-28", "03-01", "03-02")],
+        [f"作业_li_尝试_2027-{day}-10-00-00_a.ipynb" for day in ("02-28", "03-01")],
+        [f"1-2 - Li - {t}/a.ipynb" for t in ("9 mars 2027 0900", "1 avril 2027 1100")],
         [f"1-2 - Li - {t}/a.ipynb" for t in ("Mar 9, 2027 900 AM", "Apr 1, 2027 1100 AM")],
     ],
 )
-def test_the_newest_upload_counts_in_every_order(oldest_first):
+def test_the_newest_upload_counts_in_every_order(oldest_first, tmp_path):
     for paths in permutations(oldest_first):
         for batches in ("abc", "aaa"):
-            uploads = []
-            for path, batch in zip(paths * 2, batches * 2, strict=False):
-                uploads = _history.added(uploads, path, f"digest of {path}", batch)
-            assert _history.counting(uploads).path == oldest_first[-1]
+            log = Log(tmp_path)
+            for path, place in zip(paths * 2, batches * 2, strict=False):
+                log.entries.append(
+                    Batch("hw", place, (Upload(path, content=path),), datetime.now())
+                )
+            assert [group[0].path for group in newest_first(arrivals(log, "hw"))] == oldest_first[
+                ::-1
+            ]
 
 
 @pytest.mark.slow
@@ -31,12 +41,12 @@ def test_last_weeks_download_displaces_nothing_even_under_an_old_name(course):
     wrong = course.batch("wrong", {"li_1041_90001_spread.ipynb": course.poor()})
     course.grade(right)
     course.mark("wang_1041", "nearest--written", 2)
-    assert "wang_1041_90002_spread.ipynb is newer" in course.grade(wrong)
-    assert course.scores() == [("wang", "8")]
+    assert "also handed in wang_1041_90002_spread.ipynb" in course.grade(wrong)
+    assert course.scores() == [("wang", "8"), ("wang", "")]
     course.grade(right, "--undo")
     assert course.scores() == [("li", "6")]
-    assert "Replaced the work of wang" in course.grade(right)
-    assert course.scores() == [("wang", "8")]
+    assert "replaces a file" in course.grade(right)
+    assert course.scores() == [("li", "8")]
 
 
 @pytest.mark.slow
@@ -48,8 +58,8 @@ def test_a_run_is_undone_and_marks_given_by_hand_survive_it(course):
     course.grade(right)
     course.mark("ana", "nearest--written", 2, "Good.")
     assert "came from" in course.grade(wrong, "--undo", status=1)
-    assert "Replaced the work of ana" in course.grade(wrong)
-    assert "give that one with --undo" in course.grade(right)
+    assert "replaces a file" in course.grade(wrong)
+    assert "Passed over, for a later folder or zip (1): ana.ipynb" in course.grade(right)
     right.rename(course.home / "moved")
     course.grade(wrong, "--undo")
     assert course.scores() == [("ana", "8"), ("bo", "4")]
@@ -69,15 +79,17 @@ def test_a_run_is_undone_and_marks_given_by_hand_survive_it(course):
 
 
 @pytest.mark.slow
-def test_a_roster_joins_the_rows_that_guessing_split(course):
+def test_a_roster_joins_the_rows_of_one_student(course):
     course.grade(course.batch("first", {"Ana Lee.ipynb": course.poor()}))
-    course.mark("Ana_Lee-" + _history.digest("Ana Lee")[:6], "nearest--written", 2)
+    course.mark(course.feedback("Ana*").parts[-3], "nearest--written", 2)
     second = course.batch("second", {"0071.ipynb": course.solved(), "Zoe.ipynb": course.poor()})
     course.grade(second)
     assert len(course.scores()) == 3
     printed = course.grade(second, *course.roster("ID,Name\n0071,Ana Lee\n"))
     assert course.scores() == [("Ana Lee", "8"), ("Zoe", "4")]
-    assert "Left out, with no row of their own (1): Zoe" in printed
+    assert "In no section, so in no upload (1): Zoe" in printed
+    course.mark("Ana_Lee_0071", "variances--written", 0)
+    course.grade(second)
     assert course.upload.read_bytes() == b"ID,Name,spread\n0071,Ana Lee,8\n"
 
 
@@ -103,8 +115,19 @@ def test_downloads_saved_under_one_name_are_told_apart(course):
 
 @pytest.mark.slow
 def test_one_notebook_is_graded_and_odd_marks_are_pointed_out(course):
-    notebook = course.hand_in("Ana.ipynb", course.solved())
+    notebook = course.hand_in("Ana.ipynb", course.coded())
     printed = course.grade(notebook, *course.roster("ID,Name,spread\n7,Ana,EX\n"))
-    assert "Ana, from EX to 6" in printed
+    assert "Ana (7), from EX to 6" in printed
     course.mark("Ana_7", "nearest--written", 20)
-    assert "nearest has over full marks" in course.grade(notebook)
+    assert "you gave 20 of 2" in course.grade(notebook) and course.uploaded() == {"7": ""}
+
+
+@pytest.mark.slow
+def test_a_file_that_is_renamed_takes_its_marks_to_its_right_owner(course):
+    wrong = course.hand_in("7.ipynb", course.coded({"nearest--written": PROOF}))
+    course.grade(None, *course.roster("ID,Name\n7,Ana\n8,Bo\n"), "--late-penalty", "1")
+    course.mark("Ana_7", "nearest--written", 2, "Good.")
+    wrong.rename(wrong.with_stem("8"))
+    course.grade(None, "--late")
+    assert course.uploaded() == {"7": "", "8": "8"}
+    assert "Good." in course.feedback("*").read_text("utf-8")

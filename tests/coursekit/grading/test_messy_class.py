@@ -215,8 +215,8 @@ def messy(assigned, tmp_path_factory):
         "other-stripped.ipynb": v4.new_notebook(cells=foreign),
         "dead.ipynb": course.solved({"widest--answer": "import os; os._exit(1)"}),
         "huge.ipynb": huge,
-        "twice.ipynb": course.solved(),
-        "twice (1).ipynb": course.blank(),
+        "twice/spread.ipynb": course.solved(),
+        "twice/spread (1).ipynb": course.blank(),
     }.items():
         course.hand_in(name, work)
     course.before = snapshot(course.inbox)
@@ -263,13 +263,14 @@ def test_an_unreadable_file_has_a_reason_and_no_score(messy, file, reason):
     assert row["status"].startswith("not graded: ") and reason in row["status"]
     assert scores(row) == ["", "10", "", "", "", ""]
     assert f"{file}: {row['status']}" in messy.printed
-    assert reason in messy.feedback(row["student"]).read_text("utf-8")
+    told = "Still to be marked" if file == "report.pdf" else reason
+    assert told in messy.feedback(row["student"]).read_text("utf-8")
 
 
 def test_two_files_from_one_student_are_reported(messy):
-    graded, other = messy.row("twice.ipynb"), messy.row("twice (1).ipynb")
+    graded, other = messy.row("twice/spread.ipynb"), messy.row("twice/spread (1).ipynb")
     assert graded["student"] == other["student"] == "twice"
-    assert graded["score"] == "6" and "2 files from this student" in graded["status"]
+    assert graded["score"] == "6"
     assert other["score"] == "" and "duplicate" in other["status"]
 
 
@@ -278,10 +279,9 @@ def test_each_file_has_a_row_and_is_unchanged(messy):
     assert snapshot(messy.inbox) == messy.before
 
 
-def test_each_student_has_a_line_of_progress_and_a_page(messy):
+def test_each_student_is_in_the_progress_bar_and_a_page(messy):
     students = len(messy.before) - 1
-    counts = re.findall(rf"^\[(\d+)/{students}\] ", messy.printed, flags=re.M)
-    assert counts == [str(number + 1) for number in range(students)]
+    assert f"| {students}/{students} [" in messy.printed
     assert len(list(messy.root.glob("feedback/*/spread/spread.html"))) == students
 
 

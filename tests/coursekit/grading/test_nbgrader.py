@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import secrets
 import shutil
 import subprocess
@@ -12,7 +13,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from tests.coursekit.grading.classroom import saved
+from tests.coursekit.grading.classroom import PNG, saved
 
 pytestmark = pytest.mark.slow
 
@@ -37,7 +38,7 @@ def formgrader(course):
             method="PUT" if put else "GET",
         )
         with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as reply:
-            text = reply.read().decode()
+            text = reply.read().decode(errors="replace")
         return json.loads(text) if path.startswith("api/") else text
 
     try:
@@ -53,7 +54,8 @@ def formgrader(course):
 
 @pytest.mark.oldest
 def test_a_mark_given_in_formgrader_reaches_the_table(course):
-    answer = "Expand it. <script>alert(1)</script>"
+    answer = "Expand it. <script>alert(1)</script> [x](javascript:alert(2)) ![](证明.png)"
+    course.hand_in("王 小明_5_assignsubmission_file/证明.png", PNG)
     course.hand_in(
         "王 小明_5_assignsubmission_file/a.ipynb", course.solved({"nearest--written": answer})
     )
@@ -64,6 +66,9 @@ def test_a_mark_given_in_formgrader_reaches_the_table(course):
         (notebook,) = call("api/submitted_notebooks/spread/spread")
         page = call(f"submissions/{notebook['id']}/?index=0")
         assert "Expand it." in page and "<script>alert(1)" not in page
+        assert 'href="javascript:alert' not in page
+        picture, *_ = re.findall(r'<img [^>]*src="(1-[^"]+)"', page)
+        assert call(f"submissions/{notebook['id']}/{picture}") == PNG.decode(errors="replace")
         for grade in call(f"api/grades?submission_id={notebook['id']}"):
             if grade["needs_manual_grade"]:
                 call(f"api/grade/{grade['id']}", {"manual_score": 1.5})
@@ -100,10 +105,8 @@ def test_work_goes_round_nbgraders_exchange(course):
     assert handed_in.read_bytes() == course.release.read_bytes()
     with course.gradebook() as book:
         assert book.assignment_submissions("spread")[0].timestamp
-    with (course.root / "nbgrader_config.py").open("a") as config:
-        config.write("c.LateSubmissionPlugin.penalty_method = 'zero'\n")
     for due, score in (("2000-01-01 00:00", "0"), ("2999-01-01 00:00", "6")):
-        course.grade(course.root / "submitted", "--due", due)
+        course.grade(course.root / "submitted", "--due", due, "--late-penalty", "100%")
         assert course.rows()[0]["score"] == score
     nbgrader("release_feedback", course.root)
     nbgrader("fetch_feedback", desk)

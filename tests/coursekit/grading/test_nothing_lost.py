@@ -1,16 +1,23 @@
-import asyncio
 import os
 import signal
 import subprocess
 import sys
-import zipfile
+import time
 from pathlib import Path
 
+import psutil
 import pytest
+from filelock import FileLock
 
-from tests.coursekit.grading.classroom import PROOF, Course, snapshot
+from tests.coursekit.grading.classroom import PROOF, insert, snapshot
 
 pytestmark = pytest.mark.slow
+
+
+def command(course):
+    program = "import signal, sys; signal.signal(signal.SIGINT, signal.default_int_handler); "
+    program += "from coursekit.cli import main; sys.exit(main())"
+    return [sys.executable, "-c", program, "grade", "spread", course.inbox, "--course", course.root]
 
 
 @pytest.mark.oldest
@@ -25,30 +32,31 @@ def test_marks_survive_every_kind_of_regrading(course):
         row = course.row("ana.ipynb")
         return [row[key] for key in ("score", "scatter", "widest", "nearest", "variances")]
 
-    assert "ana: unchanged" in course.grade()
+    assert "Students run: 0" in course.grade()
     assert marks() == ["8.5", "1", "3", "1.5", "3"]
     assert "Say &lt;i&gt;why" in course.feedback("ana").read_text("utf-8")
 
     course.edit_master("** 2 / 39", "** 2 / 40")
     printed = course.grade()
-    assert "ana: run" in printed and "the master's solution fails widest" in printed
+    assert "look at widest: the master's own solution fails here" in printed
     assert marks() == ["5.5", "1", "0", "1.5", "3"]
-    assert course.row("ana.ipynb")["status"] == "graded"
+    course.edit_master("** 2 / 40", "** 2 / 39")
 
-    first = course.hand_in("ana.ipynb", course.solved()).read_bytes()
     course.hand_in("ana.ipynb", b"")
     course.grade()
-    assert marks() == [""] * 5
+    assert course.scores() == [("ana", "8.5"), ("ana", "")]
+    assert course.statuses()[0].startswith(
+        "needs a look; look at this work: ana.ipynb was not read"
+    )
 
     course.hand_in("ana.ipynb", course.solved({"nearest--written": PROOF + " So c = m."}))
     course.grade()
-    assert marks() == ["5.5", "1", "0", "1.5", "3"]
-    assert course.row("ana.ipynb")["status"].endswith("changed since you marked it: nearest")
-    assert first in [content for content, _ in snapshot(course.root / "submitted").values()]
+    assert marks() == ["8.5", "1", "3", "1.5", "3"]
+    assert "nearest: the answer has changed since you marked it" in course.statuses()[0]
 
     course.mark("ana", "nearest--written", 2)
     course.grade()
-    assert (course.row("ana.ipynb")["status"], marks()[0]) == ("graded", "6")
+    assert course.statuses()[0].startswith("graded") and marks()[0] == "9"
 
 
 def test_a_graded_assignment_keeps_its_seed_and_its_cells(course):
@@ -88,123 +96,119 @@ def test_work_from_a_later_batch_survives_grading_the_first_again(course):
     for _ in range(2):
         course.grade(first)
         found = [(row["student"], row["score"]) for row in course.rows()]
-        assert found == [("ana", "6"), ("bo", "6"), ("bo", "")]
+        assert found == [("ana", "6"), ("bo", "6")]
     assert "replaces a file from an earlier" in course.row("ana.ipynb")["status"]
 
 
 @pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
 @pytest.mark.parametrize("how", ["SIGINT", "SIGKILL"])
 def test_an_interrupted_run_is_resumed(course, how):
-    gate = course.home / "gate"
-    slow = course.solved()
-    slow.cells[-2].source += f"\nimport os, time\nwhile not os.path.exists({str(gate)!r}): "
-    slow.cells[-2].source += "time.sleep(0.1)"
     course.hand_in("ana.ipynb", course.solved())
-    course.hand_in("bo.ipynb", slow)
-    program = "import signal, sys; signal.signal(signal.SIGINT, signal.default_int_handler); "
-    program += "from coursekit.cli import main; sys.exit(main())"
-    arguments = ["grade", "spread", course.inbox, "--course", course.root]
-    command = [sys.executable, "-c", program, *arguments]
-    with subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
-    ) as run:
-        assert run.stdout.readline() == "[1/2] ana: run\n"
+    course.hand_in("bo.ipynb", insert(course.solved(), "scatter", "while True: pass"))
+    with subprocess.Popen(command(course), stdout=subprocess.PIPE, text=True) as run:
+        while not list(course.root.glob("autograded/ana/spread/spread.ipynb")):
+            assert run.poll() is None
+            time.sleep(0.05)
+        started = psutil.Process(run.pid).children(recursive=True)
         run.send_signal(getattr(signal, how))
-        printed, errors = run.communicate()
-    assert errors == "" and (how == "SIGKILL" or "Run the same command again" in printed)
-    gate.touch()
-    printed = course.grade()
-    assert "ana: unchanged" in printed and "bo: run" in printed
+        printed, _ = run.communicate()
+    assert how == "SIGKILL" or "Run the same command again" in printed
+    _, alive = psutil.wait_procs(started, timeout=20)
+    assert started and all(process.status() == psutil.STATUS_ZOMBIE for process in alive)
+    course.hand_in("bo.ipynb", course.solved())
+    assert "Students run: 1" in course.grade()
     assert [row["score"] for row in course.rows()] == ["6", "6"]
 
 
-def unpacked(archive, home, name):
-    """A course and its inbox as earlier code left them. Never write a zip again: add another."""
-    zipfile.ZipFile(Path(__file__).with_name(archive)).extractall(home)
-    course = Course(home, name)
-    (home / "course").rename(course.root)
-    return course
+def test_a_mark_given_out_of_other_points_needs_a_look_at_once(course):
+    course.hand_in("7.ipynb", course.coded({"nearest--written": PROOF}))
+    course.grade(None, *course.roster("ID,Name\n7,Ana\n"))
+    course.mark("Ana_7", "nearest--written", 2)
+    course.grade()
+    assert course.uploaded() == {"7": "8"}
+    course.edit_master("derivation · easy · 2", "derivation · easy · 4")
+    course.term()
+    assert "the master has changed" in (course.root / "term.csv").read_text("utf-8")
+    course.assign()
+    assert not course.upload.exists()
+    course.grade()
+    assert course.uploaded() == {"7": ""}
+    assert course.statuses() == [
+        "needs a look; look at nearest: you gave 2 of 2, and it is now worth 4"
+    ]
+    course.mark("Ana_7", "nearest--written", 2)
+    course.grade()
+    assert course.uploaded() == {"7": "8"}
+    course.edit_master("derivation · easy · 4", "derivation · easy · 0")
+    course.grade()
+    assert course.uploaded() == {"7": "6"}
 
 
 @pytest.fixture
-def stored(tmp_path):
-    return unpacked("course-format-1.zip", tmp_path, "spread")
-
-
-@pytest.mark.oldest
-def test_a_course_made_by_the_release_keeps_its_marks_and_grades_new_work(tmp_path):
-    """Three exercises of the LDA chapter, whose given cells and checks call mlcore."""
-    course = unpacked("course-4956973.zip", tmp_path, "lda")
-    table = course.table.read_bytes()
-    assert "ana: unchanged" in course.grade()
-    assert course.table.read_bytes() == table
-
-    course.hand_in("bo.ipynb", course.solved())
-    assert "bo: run" in course.grade()
-    course.mark("bo", "factors--written", 2)
+def marked(course, each_notebook_runs_once):
+    """Late work with a mark and a comment, worth 5."""
+    course.hand_in("ana.ipynb", course.coded({"nearest--written": PROOF}))
+    course.grade(None, "--late", "--late-penalty", "2")
+    course.mark("ana", "nearest--written", 1, "Nearly.")
     course.grade()
-    assert [list(row.values())[2:] for row in course.rows()] == [
-        ["graded", "5.5", "11", "2", "0", "3.5"],
-        ["graded", "11", "11", "2", "5", "4"],
-    ]
-    assert "Say which sum." in course.feedback("ana").read_text("utf-8")
-
-    course.grade(None, *course.roster("ID,Name\n007,Ana\n008,Bo\n"))
-    assert course.upload.read_bytes() == b"ID,Name,lda\n007,Ana,5.5\n008,Bo,11\n"
-    assert "lda: 2 graded, mean 8.2 of 11" in course.term()
-    assert "Say which sum." in course.feedback("ana").read_text("utf-8")
+    course.log = course.root / ".coursekit" / ".log"
+    return course
 
 
-def test_a_course_of_format_1_opens_with_its_marks(stored):
-    table = stored.table.read_bytes()
-    assert "Keeping the master" in stored.run("assign", "--seed", "spring")
-    assert "王小明: unchanged" in stored.grade()
-    assert stored.table.read_bytes() == table
-    assert [(row["student"], row["score"]) for row in stored.rows()] == [
-        ("bo", ""),
-        ("王小明", "9.5"),
-    ]
-    assert "Nearly." in stored.feedback("王小明").read_text("utf-8")
+def test_the_advice_on_a_damaged_log_is_true(marked):
+    (marked.log / "000001.json").write_text("{")
+    printed = marked.grade(status=1)
+    assert "000001.json is damaged" in printed and "--late among them" in printed
+    marked.log.rename(marked.home / "aside")
+    marked.grade(None, "--late", "--late-penalty", "2")
+    assert marked.scores() == [("ana", "5")]
+    assert "Nearly." in marked.feedback("ana").read_text("utf-8")
 
 
-@pytest.mark.oldest
-def test_a_course_of_format_2_opens_with_its_roster_its_marks_and_its_penalty(tmp_path):
-    """Release 0.2 graded two folders, the second as late, and three marks were given by hand."""
-    course = unpacked("course-format-2.zip", tmp_path, "lda")
-    tables = course.table, course.upload, course.root / "term.csv"
-    before = [path.read_bytes() for path in tables]
-    for path in tables:
-        path.unlink()
-    assert "Keeping the master" in course.assign()
-    printed = course.grade()
-    assert "Ana: unchanged" in printed and "Handed in nothing (1): Di (010)" in printed
-    course.term()
-    assert [path.read_bytes() for path in tables] == before
-    assert [list(row.values()) for row in course.rows()] == [
-        ["Ana", "007_ana.ipynb", "graded", "7.5", "9", "1", "3", "3.5"],
-        ["Cy", "009_cy.ipynb", "graded; late: 1.5 taken off", "7.5", "9", "2", "3", "4"],
-        ["王小明", "008_王小明.ipynb", "needs marking: factors", "4", "9", "2", "0", "2"],
-    ]
-    assert "Say which sum." in course.feedback("Ana_007").read_text("utf-8")
-
-    course.mark("王小明_008", "factors--written", 1)
-    course.grade(course.batch("later", {"010.ipynb": course.solved()}), "--late")
-    upload = "ID,Name,lda\n007,Ana,7.5\n008,王小明,5\n009,Cy,7.5\n010,Di,5.5\n"
-    assert course.upload.read_bytes() == upload.encode()
+def test_a_lost_gradebook_is_made_again_from_the_log(marked):
+    (marked.root / "gradebook.db").unlink()
+    marked.grade()
+    assert marked.scores() == [("ana", "5")]
+    with marked.gradebook() as book:
+        assert book.find_submission("spread", "ana").score == 7
 
 
-def test_a_later_format_is_refused_untouched(stored):
-    record = stored.root / ".coursekit" / "spread" / "students" / "bo.json"
-    record.write_text(record.read_text().replace('"format": 1', '"format": 999'))
-    before = snapshot(stored.root)
-    assert "later release" in stored.grade(status=1)
-    assert snapshot(stored.root) == before
+def test_a_later_format_is_refused_untouched(marked):
+    page = marked.log / "000001.json"
+    page.write_text(page.read_text("utf-8").replace('"format":3', '"format":999'), "utf-8")
+    before = snapshot(marked.log) | snapshot(marked.table.parent)
+    assert "later release" in marked.grade(status=1)
+    assert snapshot(marked.log) | snapshot(marked.table.parent) == before
 
 
-@pytest.mark.oldest
-def test_grading_leaves_no_event_loop_open(course, monkeypatch):
-    loops, new = [], asyncio.new_event_loop
-    monkeypatch.setattr(asyncio, "new_event_loop", lambda: loops.append(new()) or loops[-1])
-    course.hand_in("ana.ipynb", course.solved())
-    course.grade()
-    assert loops and all(loop.is_closed() for loop in loops)
+def test_a_second_command_waits_its_turn(marked):
+    with FileLock(marked.root / ".coursekit" / ".lock"):
+        assert "another coursekit command" in marked.grade(status=1)
+
+
+def test_a_table_that_excel_has_open_does_not_hold_up_the_rest(marked, monkeypatch):
+    replace = Path.replace
+
+    def on_windows(path, target):
+        if target == marked.table:
+            raise PermissionError(13, "Access is denied", str(path), 5, str(target))
+        return replace(path, target)
+
+    monkeypatch.setattr(Path, "replace", on_windows)
+    marked.mark("ana", "nearest--written", 2, "Right after all.")
+    printed = marked.grade(None, *marked.roster("ID,Name\n7,Ana\n"), status=1)
+    assert f"{marked.table} could not be replaced" in printed
+    assert "Right after all." in marked.feedback("Ana_7").read_text("utf-8")
+    assert marked.uploaded() == {"7": "6"}
+
+
+def test_a_name_need_not_fit_the_terminals_encoding(course):
+    course.hand_in("王小明.ipynb", b"")
+    run = subprocess.run(command(course), env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert run.returncode == 0 and course.scores() == [("王小明", "")]
+
+
+def test_only_new_notes_are_printed(marked):
+    printed = marked.grade(marked.batch("more", {"bo.ipynb": b""}))
+    assert "bo.ipynb: not graded" in printed and "ana.ipynb" not in printed
+    assert "Earlier notes that still stand: 1" in printed

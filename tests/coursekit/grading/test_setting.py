@@ -1,5 +1,6 @@
 """Choosing exercises, writing one's own, and grading a class whose names get in the way."""
 
+import copy
 import re
 import subprocess
 import sys
@@ -13,7 +14,10 @@ from nbformat import v4
 from coursekit.cli import main
 from coursekit.course import CHAPTERS, ROOT
 from coursekit.exercises import copies, masters
-from coursekit.grading import _assign, _compose, _formats, _reading, _source
+from coursekit.grading.running.execute import Runner
+from coursekit.grading.setting import code as reading
+from coursekit.grading.setting import compose, master, public, roles
+from coursekit.grading.store.folder import Assignment
 from tests.coursekit.exercises.example import example_master
 from tests.coursekit.grading.classroom import Course, cell, insert, snapshot, stripped
 
@@ -45,7 +49,7 @@ def add_cells(path, cells):
 
 @pytest.fixture
 def no_trial(monkeypatch):
-    monkeypatch.setattr(_assign, "try_solutions", lambda source: None)
+    monkeypatch.setattr(Runner, "failures", lambda runner: {})
 
 
 def renaming(notebook):
@@ -93,7 +97,6 @@ def mixed(tmp_path_factory):
 
 @pytest.mark.slow
 def test_a_mixed_assignment_has_each_chapters_conventions(mixed):
-    assert "Warning" not in mixed.printed
     assert "13 points: lda-costs, factors, any_pair, evaluation-costs" in mixed.printed
     opening = mixed.blank().cells[0].source
     assert "**Exercises 1, 2.**" in opening and "`K` is the Gram matrix" in opening
@@ -124,7 +127,7 @@ def test_a_second_assignment_and_a_whole_chapter(course, no_trial):
     assert "5 points: ratio" in second.assign("--from", "lda:ratio", "lda:ratio")
     assert "Keeping the master" in second.assign()
     printed = second.assign("--from", "svm:xor", "lda", "--seed", "autumn")
-    assert f"xor, {', '.join(_assign.find('lda').exercises)}\n" in printed
+    assert f"xor, {', '.join(compose.find('lda').exercises)}\n" in printed
     assert 'SEED = "autumn"' in text(second.blank())
     before = snapshot(second.root)
     assert "lda has no exercise with the ID 'cost'" in second.assign("--from", "lda:cost", status=1)
@@ -133,10 +136,10 @@ def test_a_second_assignment_and_a_whole_chapter(course, no_trial):
 
 
 def test_every_exercise_of_the_book_passes_in_one_notebook(capsys):
-    chapters = [_assign.find(name).pick([]) for name in CHAPTERS]
+    chapters = [compose.find(name).pick([]) for name in CHAPTERS]
     picks = [pick for number in range(30) for each in chapters for pick in each[number:][:1]]
     namespace = {}
-    for each in _formats.for_nbgrader(_compose.mixture("all", picks, "mixed")).cells:
+    for each in roles.for_nbgrader(compose.mixture("all", picks, "mixed")).cells:
         if each.cell_type == "code":
             exec(each.source, namespace)
     checked = sum(bool(chapter.exercises[name].check) for chapter, name in picks)
@@ -149,10 +152,10 @@ def test_an_opening_that_clashes_is_repeated_where_it_is_needed(tmp_path, openin
     own.cells[1].source += f"\n{opening}"
     own.cells[5].source += "\nassert not hasattr(fisher, 'class_means')"
     nbformat.write(own, tmp_path / "own.ipynb")
-    lda, own = _assign.find("lda"), _assign.find(str(tmp_path / "own.ipynb"))
+    lda, own = compose.find("lda"), compose.find(str(tmp_path / "own.ipynb"))
     picks = [(lda, "merge"), (own, "scatter"), (lda, "factors")]
     namespace = {}
-    for each in _compose.mixture("hw", picks, None).cells:
+    for each in compose.mixture("hw", picks, None).cells:
         if each.cell_type == "code":
             exec(each.source, namespace)
     assert namespace["apart"] > 30
@@ -162,7 +165,7 @@ def test_the_exercises_are_listed(capsys):
     assert main(["exercises", "lda"]) == 0
     rows = [" ".join(line.split()) for line in capsys.readouterr().out.splitlines()]
     assert "lda:factors find the mistake medium 4 2 no Constants do not matter" in rows
-    assert len(rows) == 1 + len(_assign.find("lda").exercises)
+    assert len(rows) == 1 + len(compose.find("lda").exercises)
     assert main(["exercises"]) == 0 and "svm:any_pair" in capsys.readouterr().out
     assert main(["exercises", "ldaa"]) == 1 and "choose from" in capsys.readouterr().err
 
@@ -192,30 +195,37 @@ def test_nbgraders_own_generate_keeps_a_proof_secret(course, no_trial):
     assert "YOUR ANSWER HERE" in text(course.blank()) and "cross term" not in text(course.blank())
 
 
-@pytest.mark.parametrize(
-    ("cells", "secret"),
-    [
-        (["### Solution\n\nIt is 4."], True),
-        (["Why?\n\n**Solution:**\nIt is 4."], True),
-        (["#### wrong answer 2\n```python\nx = 1\n```"], True),
-        (["# Solution", "It is 4."], True),
-        (["**Solution.** It is 4."], True),
-        (["**Model solution**: it is 4."], True),
-        (["**Solutions of this form** are rare."], False),
-        (["### Solution\n\nYOUR ANSWER HERE"], False),
-        (["### Solutions of linear systems\n\nSolve this."], False),
-    ],
-)
-def test_a_heading_over_a_secret_is_found(cells, secret):
-    handout = v4.new_notebook(cells=list(map(v4.new_markdown_cell, cells)))
-    assert bool(_formats.secret_heading(handout)) == secret
+SECRETS = ["**参考答案**：4", "### 解答\n\n4", "It is 4."]
 
 
-@pytest.mark.slow
-def test_a_copy_of_the_master_beside_it_is_not_handed_out(course):
-    course.source.with_suffix(".bak").write_bytes(course.source.read_bytes())
-    assert "spread.bak would be handed out too" in course.assign(status=1)
-    assert not course.release.with_suffix(".bak").exists()
+@pytest.mark.parametrize("secret", SECRETS)
+@pytest.mark.parametrize("form", [lambda notebook: notebook, copies.for_instructor])
+def test_a_cell_with_no_role_goes_out_from_nowhere_in_a_master(form, secret):
+    for place in range(1, len(form(example_master()).cells) + 1):
+        notebook = form(example_master())
+        notebook.cells.insert(place, v4.new_markdown_cell(secret))
+        with pytest.raises(ValueError, match="has no role"):
+            public.require_roles(notebook)
+
+
+def test_a_given_cell_of_text_says_that_it_is():
+    notebook = example_master()
+    notebook.cells.insert(3, v4.new_markdown_cell("### Given\n\nThe rows are samples."))
+    public.require_roles(notebook)
+    given = cell(roles.for_nbgrader(notebook), "scatter--given-1")
+    assert given.source == "The rows are samples."
+
+
+def test_an_nbgrader_masters_title_imports_and_tasks_are_known_by_their_places():
+    notebook = copies.for_instructor(example_master(), ["scatter", "nearest"])
+    notebook.cells = [each for each in notebook.cells if not each.id.endswith("--hint")]
+    for each in notebook.cells:
+        if each.id.startswith("intro") or each.id.endswith("--task"):
+            each.metadata = {}
+    public.require_roles(notebook)
+    for secret in (v4.new_markdown_cell("It is 4."), v4.new_code_cell("x = 4")):
+        with pytest.raises(ValueError, match="has no role"):
+            public.require_roles(insert(copy.deepcopy(notebook), "scatter", secret))
 
 
 @pytest.mark.slow
@@ -223,12 +233,12 @@ def test_a_solution_that_the_release_handed_out_is_refused_but_its_work_is_grade
     course = released(tmp_path)
     for path in (course.source, course.release):
         add_cells(path, exercise_cells("nearest"))
-    source = _source.load(_assign.Assignment(course.root, "lda"))
+    source = master.load(Assignment(course.root, "lda"))
     assert sum(source.points.values()) == 11
     course.edit_master("`nearest` ·", "nearest,")
     printed = course.assign(status=1)
-    assert "students would see '### Solution" in printed
-    guide = Path(printed.partition("Write that exercise as ")[2].partition(" describes")[0])
+    assert "has no role" in printed
+    guide = Path(printed.partition("If not, ")[2].partition(" says")[0])
     assert guide.is_absolute() and guide.is_file()
 
 
@@ -244,7 +254,7 @@ def test_a_solution_that_the_release_handed_out_is_refused_but_its_work_is_grade
     ],
 )
 def test_a_cell_from_colab_is_read(code):
-    assert _reading.statements(code)[-1].targets[0].id == "x"
+    assert reading.statements(code)[-1].targets[0].id == "x"
 
 
 @pytest.mark.any_version

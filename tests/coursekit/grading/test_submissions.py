@@ -1,12 +1,16 @@
 """Whose file is whose, in a folder and in a zip."""
 
 import os
+from datetime import datetime
 
 import pytest
 
-from coursekit.grading import _students, _submissions
-from coursekit.grading._folder import Assignment, write
-from tests.coursekit.grading.classroom import saved, snapshot, zipped
+from coursekit.grading.intake import files
+from coursekit.grading.intake.rosters import Register
+from coursekit.grading.intake.students import sort_out
+from coursekit.grading.store.folder import Assignment, write
+from coursekit.grading.store.log import Batch, Log
+from tests.coursekit.grading.classroom import saved, snapshot, zip_of, zipped
 
 LAYOUTS = {
     "canvas": {
@@ -41,36 +45,48 @@ LAYOUTS = {
         "hw_1_20230001_张三.ipynb": "hw_1_20230001_张三",
         "hw_1_20230002_李四.ipynb": "hw_1_20230002_李四",
     },
+    "two classes' numbers": {
+        "hw1_2301_20230001_张三.ipynb": "hw1_2301_20230001_张三",
+        "hw1_2301_20230002_李四.ipynb": "hw1_2301_20230002_李四",
+        "hw1_2302_20230003_王五.ipynb": "hw1_2302_20230003_王五",
+    },
+    "names are taken literally": {"li.ipynb": "li", "li (1).ipynb": "li (1)"},
     "a folder of late work": {"all/Ana.ipynb": "Ana", "all/late/Tom.ipynb": "Tom"},
-    "a zip each": {"mon/ana.zip": "ana", "mon/bo.zip": "bo", "cy/hw.zip": "cy"},
+    "a zip each": {"mon/ana.zip": "ana", "mon/bo.zip": "bo", "cy/lda.zip": "cy"},
     "a file each": {"ana.ipynb": "ana", "bo_2031_03_04_x.ipynb": "bo_2031_03_04_x"},
     "a file each, in a folder": {
         "week 3/ana.ipynb": "ana",
         "week 3/bo.ipynb": "bo",
-        "week 3/lda.ipynb": "lda",
+        "week 3/cy.pdf": "cy",
     },
     "a folder each": {
         "all/ana/lda.ipynb": "ana",
-        "all/bo/homework.ipynb": "bo",
+        "all/bo/lda-exercises (1).ipynb": "bo",
         "all/cy/lda/lda.ipynb": "cy",
-        "all/di/report.pdf": "di",
+        "all/report.pdf": "report",
     },
     "one student's folder": {"ana/lda.ipynb": "ana"},
 }
 LITTER = ["__MACOSX/._ana.ipynb", ".ipynb_checkpoints/ana-checkpoint.ipynb", "x/.DS_Store"]
 
 
+def taken_in(place, root):
+    log = Log(root)
+    uploads = files.take_in(place, Assignment(root, "lda"), log, "utf-8")
+    log.entries.append(Batch("lda", "", tuple(uploads), datetime.now()))
+    return sort_out(log, Register(log), [], "lda")
+
+
 @pytest.fixture(params=["folder", "zip"])
 def students(request, tmp_path):
     def find(names):
         place = tmp_path / "inbox"
+        contents = {n: zip_of({"a.ipynb": b"{}"}) if n.endswith(".zip") else b"{}" for n in names}
         if request.param == "zip":
-            zipped(place, dict.fromkeys(names, b"{}"))
+            zipped(place, contents)
         for name in names if request.param == "folder" else ():
-            (place / name).parent.mkdir(parents=True, exist_ok=True)
-            (place / name).write_bytes(b"{}")
-        with _submissions.files(place, Assignment(tmp_path / "course", "lda"), "utf-8") as files:
-            return _students.sort_out(files, "lda", None, {})
+            write(place / name, contents[name])
+        return taken_in(place, tmp_path / "course")
 
     return find
 
@@ -78,9 +94,8 @@ def students(request, tmp_path):
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_each_file_finds_its_student(students, layout):
     found = students([*LAYOUTS[layout], *LITTER])
-    assert {str(file.path): s.name for s in found for file in s.files} == LAYOUTS[layout]
+    assert {a.upload.path: s.name for s in found for a in s.arrivals} == LAYOUTS[layout]
     assert len(found) == len(LAYOUTS[layout])
-    assert not any(student.notes for student in found)
 
 
 def test_what_a_platform_adds_is_no_submission(students):
@@ -90,17 +105,7 @@ def test_what_a_platform_adds_is_no_submission(students):
         "HW_ana_attempt_2027-03-01-10-00-00.txt",
         "Li_7_assignsubmission_onlinetext_/onlinetext.html",
     ]
-    assert [str(file.path) for s in students(work + added) for file in s.files] == work
-
-
-def test_names_that_may_be_one_student_or_a_class_ask_for_a_roster(students):
-    with pytest.raises(ValueError, match="start with hw_1 .* give --roster"):
-        students(["hw_1_07_Ana.ipynb", "hw_1_08_Bo.ipynb"])
-
-
-def test_a_folder_that_may_be_no_student_asks_for_a_roster(students):
-    found = students(["Ana.ipynb", "Bo/lda.ipynb", "extra/Tom.ipynb"])
-    assert [s.name for s in found if "--roster" in "".join(s.notes)] == ["extra"]
+    assert [a.upload.path for s in students(work + added) for a in s.arrivals] == work
 
 
 @pytest.mark.parametrize(
@@ -109,13 +114,14 @@ def test_a_folder_that_may_be_no_student_asks_for_a_roster(students):
         ["li_7_100_lda-1.ipynb", "li_LATE_7_99_lda.ipynb"],
         ["li_7_100_lda.ipynb", "wang_7_101_lda.ipynb"],
         ["Li_7_assignsubmission_file/a.ipynb", "Wang_7_assignsubmission_file_/a.ipynb"],
-        ["Tom.ipynb", "late/Tom.ipynb"],
-        ["li.ipynb", "Li (1).ipynb", "li-Copy1.ipynb", "li - 副本.ipynb", "li.pdf"],
-        ["li/lda.ipynb", "li/lda_v2.ipynb"],
+        ["li_7_100_lda-exercises.ipynb", "li_7_101_svm-exercises.ipynb", "li_7_102_a.jpg"],
+        ["li.ipynb", "Li.pdf"],
+        ["li/lda.ipynb", "li/svm-exercises.ipynb", "li/helper.py", "li/photos/1.jpg"],
+        ["li/homework.ipynb", "li/proof.jpg"],
     ],
 )
 def test_one_students_files_stay_together(students, names):
-    assert [len(student.files) for student in students(names)] == [len(names)]
+    assert [len(student.arrivals) for student in students(names)] == [len(names)]
 
 
 @pytest.mark.parametrize(
@@ -124,20 +130,51 @@ def test_one_students_files_stay_together(students, names):
         ["li_7_100_lda.ipynb", "li_8_101_lda.ipynb"],
         [f"HW_{user}_attempt_2027-03-01-10-00-00_lda.ipynb" for user in ("li_wei", "bo_wei")],
         ["monday/li/lda.ipynb", "friday/li/lda.ipynb"],
+        ["ana/homework.ipynb", "bo/homework.ipynb"],
+        ["hw_1_07_Ana.ipynb", "hw_1_08_Bo.ipynb"],
         ["a b.ipynb", "a_b.ipynb", "a+b.ipynb"],
     ],
 )
 def test_namesakes_stay_apart(students, names):
-    assert len({student.id.casefold() for student in students(names)}) == len(names)
+    assert len({student.account.casefold() for student in students(names)}) == len(names)
 
 
 def test_accounts_on_a_hub_may_differ_only_in_case(tmp_path):
     assignment = Assignment(tmp_path, "lda")
     for name in ("Li", "li"):
         write(assignment.file("submitted", name), "{}")
-    with _submissions.files(assignment.submitted, assignment, "utf-8") as files:
-        found = _students.on_hub(files)
-        assert [student.id for student in found] == sorted(os.listdir(assignment.submitted))
+    found = taken_in(assignment.submitted, tmp_path)
+    assert [student.account for student in found] == sorted(os.listdir(assignment.submitted))
+
+
+def test_a_link_to_the_master_is_not_followed(tmp_path):
+    assignment = Assignment(tmp_path, "lda")
+    write(assignment.source, "{}")
+    assignment.file("submitted", "li").parent.mkdir(parents=True)
+    assignment.file("submitted", "li").symlink_to(assignment.source)
+    (student,) = taken_in(assignment.submitted, tmp_path)
+    assert "a link that leads out" in student.arrivals[0].upload.problem
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("li.zip", lambda: zip_of({f"{i}.txt": b"" for i in range(201)}), "limit of 200 files"),
+        ("li.zip", lambda: zip_of({f"{i}.txt": bytes(10**7) for i in range(11)}), "100 MB"),
+        ("li.zip", lambda: nested(4), "3 zips deep"),
+        ("li.zip", lambda: nested(1)[:-30], "not a whole zip"),
+        ("li.zip", lambda: zip_of({}), "empty zip"),
+        ("li.rar", lambda: b"Rar!", "only a zip is opened"),
+    ],
+)
+def test_an_archive_that_cannot_be_read_says_why(tmp_path, name, content, cause):
+    write(tmp_path / "inbox" / name, content())
+    (student,) = taken_in(tmp_path / "inbox", tmp_path / "course")
+    assert [cause in arrival.upload.problem for arrival in student.arrivals] == [True]
+
+
+def nested(depth):
+    return zip_of({"a.zip": nested(depth - 1)} if depth > 1 else {"a.ipynb": b"{}"})
 
 
 @pytest.mark.slow
@@ -163,7 +200,7 @@ def test_a_platforms_zip_is_graded_in_place(course):
         ("王小明 (7)", ""),
         ("王小明 (8)", "4"),
     ]
-    assert "; late; 2 files" in rows[3][2]
+    assert "; late" in rows[3][2]
     assert [row[1] for row in rows[:3]] == ["", "", ""]
     assert sum("out of the zip" in row[2] for row in rows) == 2
     assert "size limit" in course.row("inflated.ipynb")["status"]
@@ -201,8 +238,9 @@ def test_students_own_zips_are_graded_from_a_zip_made_on_chinese_windows(course)
     whole = zipped(course.home / "all.zip", files).read_bytes()
     legacy = course.hand_in("gbk.zip", whole.replace(b"wxyz", "王明".encode("gbk")))
     printed = course.grade(legacy, "--zip-encoding", "gbk")
-    assert course.scores() == [("bo", ""), ("王明", "6")]
-    assert "a zip with no notebooks" in printed and "fullest of 2 notebooks" in printed
+    assert course.scores() == [("bo", ""), ("王明", "6"), ("王明", "")]
+    assert "bo.zip: not graded: it is a PDF" in printed
+    assert "王明.zip/work/b.ipynb: not graded: duplicate" in printed
 
 
 @pytest.mark.parametrize("name", ["=1+1", "+1", "-1+1", "@SUM(A1)", " =1", "\t=1"])

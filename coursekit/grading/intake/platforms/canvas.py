@@ -36,7 +36,9 @@ def label(path: PurePosixPath) -> Label | None:
         numbers=(user,) if user else (),
         upload=int(upload or 0),
         late=bool(match["late"]),
-        own_name=re.sub(r"-\d+(?=\.\w+$)", "", match["file"]),  # Canvas numbers a name's reuse
+        own_name=re.sub(
+            r"-\d+(?=\.(py|ipynb)$)", "", match["file"]
+        ),  # Canvas numbers a name's reuse
         feedback=f"{path.name}.html" if upload else "",
     )
 

@@ -1,0 +1,82 @@
+"""The notebook that is run and then shown in Formgrader: the master's, with a student's answers.
+
+Formgrader shows Markdown and serves files as they are, so here a student's are made harmless.
+"""
+
+import mimetypes
+import re
+from pathlib import PurePosixPath
+from urllib.parse import quote, unquote
+
+from nbformat import NotebookNode, from_dict, v4
+from nbgrader import utils
+
+from coursekit.grading.intake.answers import Work
+from coursekit.grading.intake.notebooks import Cell
+from coursekit.grading.setting.master import Source
+
+PICTURES = ("image/png", "image/jpeg", "image/gif", "image/webp")
+_INERT = re.compile(r".*\.(png|jpe?g|gif|webp|heic|pdf|docx?|odt|txt)", re.I)
+_LINK = re.compile(r"\]\((<[^<>\n]*>|[^()\n]*)\)|\][(:]")
+
+
+def file_names(names: list[str]) -> list[str]:
+    """For a student's other files: distinct, fit for any system, and none that a browser runs."""
+    safe = (f"{number}-{_safe(name)}" for number, name in enumerate(names, 1))
+    return [name if _INERT.fullmatch(name) else f"{name}.txt" for name in safe]
+
+
+def rebuild(work: Work, source: Source, files: list[str]) -> NotebookNode:
+    """The assignment with its hidden tests. The `files` are listed under each written answer."""
+    cells, unlisted = [], bool(files)
+    for i, ours in enumerate(source.unsolved.cells):
+        cells += [_new(extra.kind, [extra], files) for extra in work.extras[i]]
+        cell = from_dict(ours)
+        if answers := list({answer.text: answer for answer in work.answers[i]}.values()):
+            if cell.cell_type == "code":  # copies run in turn, as they would for the student
+                cells += [_new("code", [earlier], files) for earlier in answers[:-1]]
+                answers = answers[-1:]
+            cell = _new(cell.cell_type, answers, files)
+            cell.metadata = ours.metadata
+        cells.append(cell)
+        if files and utils.is_solution(cell) and cell.cell_type != "code":
+            cells, unlisted = [*cells, _listing(files)], False
+    cells += [_new(extra.kind, [extra], files) for extra in work.extras[len(source.unsolved.cells)]]
+    cells += [_listing(files)] * unlisted
+    for number, cell in enumerate(cells):
+        cell.id = f"cell-{number}"
+    return NotebookNode(source.unsolved, cells=cells, nbformat_minor=v4.nbformat_minor)
+
+
+def _safe(name: str) -> str:
+    return re.sub(r"[^\w.-]", "_", PurePosixPath(name).name)[-60:]
+
+
+def _listing(files: list[str]) -> NotebookNode:
+    lines = ["**Also handed in**"]
+    for name in files:
+        lines.append(f"[`{name}`]({quote(name)})")
+        lines += [f"![]({quote(name)})"] * (mimetypes.guess_type(name)[0] in PICTURES)
+    return NotebookNode(cell_type="markdown", source="\n\n".join(lines), metadata={})
+
+
+def _new(kind: str, cells: list[Cell], files: list[str]) -> NotebookNode:
+    cell = NotebookNode(cell_type=kind, source="\n\n".join(c.text for c in cells), metadata={})
+    if kind != "code":
+        cell.source = _as_text(cell.source, files)
+        if images := {name: image for each in cells for name, image in each.attachments.items()}:
+            cell.attachments = images
+    return cell
+
+
+def _as_text(markdown: str, files: list[str]) -> str:
+    """A space keeps a tag or a link as text, and a formula whole. Their own pictures still show."""
+
+    def link(match: re.Match[str]) -> str:
+        target = unquote((match[1] or "").strip("<> "))
+        own = [name for name in files if name.partition("-")[2] == _safe(target)]
+        if target.startswith("attachment:") or own:
+            return f"]({quote(target if target.startswith('attachment:') else own[0], safe=':')})"
+        return "] " + _LINK.sub(link, match[0][1:])
+
+    return re.sub(r"<(?=[A-Za-z/!?])", "< ", _LINK.sub(link, markdown)).replace("\\href", "\\ href")
