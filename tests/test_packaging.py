@@ -67,6 +67,8 @@ def test_all_that_is_declared_has_one_pin_within_its_bounds(minor):
     python = {"python_version": f"3.{minor}", "python_full_version": f"3.{minor}.0"}
     pins = [pin for pin in map(Requirement, PINS) if not pin.marker or pin.marker.evaluate(python)]
     for name, requirement in declared("dev").items():
+        if requirement.marker and not requirement.marker.evaluate(python):
+            continue
         (pin,) = (pin for pin in pins if canonicalize_name(pin.name) == name)
         assert str(pin.specifier).removeprefix("==") in requirement.specifier, name
 

@@ -8,15 +8,13 @@ from datetime import datetime
 from pathlib import Path
 
 from coursekit.grading.intake import sheets
-from coursekit.grading.store.folder import write
+from coursekit.grading.store.folder import digest, write
 from coursekit.grading.store.log import Upload
 from coursekit.interactive.text import as_cell
 
 FILE = "adjustments.csv"
 _HEADER = ["student", "assignment", "adjustment", "reason"]
-_FORMS = re.compile(
-    r"(waived|late|excused)()|(extension|owns|ignore) (.+)|(penalty) (\d+(?:[.,]\d+)?)", re.I
-)
+_FORMS = re.compile(r"waived|late|excused|(extension|owns|ignore) .+|penalty \d+([.,]\d+)?", re.I)
 
 
 @dataclass(frozen=True)
@@ -30,21 +28,19 @@ class Adjustment:
     value: str
 
     def names(self, upload: Upload) -> bool:
-        return self.value in (upload.path, str(upload.place), code(upload))
+        return self.value in (upload.path, str(upload.place), code(upload), code(upload, True))
 
 
-def code(upload: Upload) -> str:
-    """Tells a file from another of its name."""
-    return f"#{upload.key[:6]}"
+def code(upload: Upload, whole: bool = False) -> str:
+    """Tells a file, or the `whole` zip that it is in, from another of its name."""
+    return f"#{(digest([upload.path, upload.zip]) if whole and upload.zip else upload.key)[:6]}"
 
 
 def deadline(text: str) -> datetime:
     """A time without seconds lasts to the end of its minute."""
-    if match := re.fullmatch(r"(\d{4}-\d\d?-\d\d?)[ T](\d\d?:\d\d)(:\d\d)?", text.strip()):
-        with suppress(ValueError):
-            return datetime.strptime(
-                f"{match[1]} {match[2]}{match[3] or ':59'}", "%Y-%m-%d %H:%M:%S"
-            )
+    text = text.strip().replace("T", " ") + ":59" * (text.count(":") == 1)
+    with suppress(ValueError):
+        return datetime.strptime(text, "%Y-%m-%d %H:%M:%S")
     raise ValueError('give a day and a time, such as "2027-03-01 23:59"')
 
 
@@ -55,11 +51,9 @@ def advice(student: str, assignment: str, adjustment: str) -> str:
 
 def add(root: Path, rows: list[list[str]]) -> None:
     """Make the table if it is not there, with these rows."""
+    table = [_HEADER, *(list(map(as_cell, row)) for row in rows)]
     if not (root / FILE).exists():
-        write(
-            root / FILE,
-            sheets.BOM + sheets.joined([_HEADER, *([*map(as_cell, row)] for row in rows)]),
-        )
+        write(root / FILE, sheets.BOM + sheets.joined(table))
 
 
 def read(root: Path) -> list[Adjustment]:
@@ -71,37 +65,28 @@ def read(root: Path) -> list[Adjustment]:
     except (UnicodeError, csv.Error):
         raise ValueError(f'{path} is not a table in UTF-8: save it as "CSV UTF-8"') from None
     for rows in tables:
-        for top, row in enumerate(rows):
-            header = [title.casefold() for title in row]
-            if set(_HEADER[:3]) <= set(header):
-                below = enumerate(
-                    (dict(zip(header, r, strict=False)) for r in rows[top + 1 :]), top + 2
-                )
-                return [
-                    _adjustment(f"{path}, row {n}", r, root) for n, r in below if any(r.values())
-                ]
-    if any(map(any, tables[0])):
-        raise ValueError(f"{path} needs the header {','.join(_HEADER)}")
-    return []
+        (_, header), *below = [(n, row) for n, row in enumerate(rows, 1) if any(row)] or [(0, [])]
+        header = [title.casefold() for title in header]
+        if not header or set(_HEADER[:3]) <= set(header):
+            found = {f"{path}, row {n}": dict(zip(header, row, strict=False)) for n, row in below}
+            return [_adjustment(where, row, root) for where, row in found.items()]
+    raise ValueError(f"{path} must start with the header {','.join(_HEADER)}")
 
 
 def _adjustment(where: str, row: dict[str, str], root: Path) -> Adjustment:
     student, assignment, text = (row.get(title, "").removeprefix("'") for title in _HEADER[:3])
-    names = sorted(path.name for path in root.glob("source/*") if path.is_dir())
-    same = [name for name in names if name.casefold() == assignment.casefold()]
-    if assignment not in names and len(same) != 1:
-        raise ValueError(f"{where}: there is no assignment {assignment!r}, only {', '.join(names)}")
-    if not (match := _FORMS.fullmatch(text)):
-        raise ValueError(
-            f"{where}: {text!r} is no adjustment. Write `extension 2027-03-08 23:59`, `waived`, "
-            "`late`, `penalty 2`, `excused`, `owns FILE` or `ignore FILE`"
-        )
-    kind, value = (part for part in match.groups() if part is not None)
-    if kind.casefold() == "extension":
-        try:
+    names = {path.name.casefold(): path.name for path in root.glob("source/*/")}
+    kind, _, value = text.partition(" ")
+    try:
+        if assignment.casefold() not in names:
+            raise ValueError(f"there is no assignment {assignment!r}")
+        if not _FORMS.fullmatch(text):
+            raise ValueError(
+                f"{text!r} is no adjustment. Write `extension 2027-03-08 23:59`, `waived`, "
+                "`late`, `penalty 2`, `excused`, `owns FILE` or `ignore FILE`"
+            )
+        if kind.casefold() == "extension":
             deadline(value)
-        except ValueError as error:
-            raise ValueError(f"{where}: {error}") from None
-    return Adjustment(
-        where, student, assignment if assignment in names else same[0], kind.casefold(), value
-    )
+    except ValueError as error:
+        raise ValueError(f"{where}: {error}") from None
+    return Adjustment(where, student, names[assignment.casefold()], kind.casefold(), value)

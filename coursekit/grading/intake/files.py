@@ -14,14 +14,14 @@ from msgspec.structs import replace
 
 from coursekit.grading.intake import platforms
 from coursekit.grading.intake.platforms import blackboard, brightspace
-from coursekit.grading.store.folder import Assignment
+from coursekit.grading.store.folder import Assignment, digest
 from coursekit.grading.store.log import Log, Upload
 
 RECEIPTS = ("timestamp.txt", "submission_secret.txt")  # what `nbgrader collect` adds
 
 _FILE_SIZE, _ZIP_SIZE = 20_000_000, 100_000_000
 _MOST_FILES, _DEEPEST = 200, 3  # in a student's own zip
-_ARCHIVES = (".rar", ".7z", ".tar", ".gz", ".tgz")
+ARCHIVES = (".zip", ".rar", ".7z", ".tar", ".gz", ".tgz")
 _LITTER = re.compile(
     r"__MACOSX|__pycache__|\.ipynb_checkpoints|\.git|\._.*|\.DS_Store|Thumbs\.db|desktop\.ini"
 )
@@ -99,12 +99,13 @@ def _file(upload: Upload, opener: _Opener, log: Log) -> list[Upload]:
         return []
     suffix = upload.place.suffix.casefold()
     try:
-        if suffix in _ARCHIVES:
+        if suffix in ARCHIVES and suffix != ".zip":
             raise Refused(f"it is a {suffix} file, and only a zip is opened")
         content = _read(upload, opener, _ZIP_SIZE if suffix == ".zip" else _FILE_SIZE)
         if suffix == ".zip":
-            members = list(_unpacked(content, "", [_MOST_FILES, _ZIP_SIZE]))
-            parts = ((replace(upload, inner=name), each) for name, each in members)
+            members = _unpacked(content, "", [_MOST_FILES, _ZIP_SIZE])
+            whole = replace(upload, zip=digest(content))
+            parts = [(replace(whole, inner=name), each) for name, each in members]
             if found := [file for part in parts for file in _file(*part, log)]:
                 return found
             raise Refused("it is an empty zip")
@@ -171,24 +172,19 @@ def _named(uploads: list[Upload], assignment: str) -> list[Upload]:
         path = PurePosixPath(upload.path)
         folder = path.parent.parent if path.parent.name == assignment else path.parent
         ours = is_ours(path.name, assignment) or path.name.casefold() == f"{assignment}.zip"
-        called[upload] = (
-            folder if ours and folder.name else path.parent / path.stem.removesuffix(".ipynb")
-        )
+        own = path.parent / path.stem.removesuffix(".ipynb")
+        called[upload] = folder if ours and folder.name else own
         if upload.notebook:
             students[folder].add(called[upload])
-    notebooks = set().union(*students.values())
-    for upload in (upload for upload in uploads if called[upload] not in notebooks):
-        near = next(
-            (students[f] for f in PurePosixPath(upload.path).parents[:-1] if f in students), set()
-        )
-        called[upload] = min(near) if len(near) == 1 else called[upload]
-    places = defaultdict(set)
-    for place in called.values():
-        places[place.name.casefold()].add(place.parent)
-    names = {
-        u: p.name if len(places[p.name.casefold()]) == 1 else str(p) for u, p in called.items()
-    }
-    return [replace(upload, name=names[upload] or upload.path) for upload in uploads]
+    notebooks, folders = set().union(*students.values()), defaultdict(set)
+    for upload, place in called.items():
+        near = [students[f] for f in PurePosixPath(upload.path).parents[:-1] if f in students]
+        if place not in notebooks and near and len(near[0]) == 1:
+            (called[upload],) = near[0]
+        folders[called[upload].name.casefold()].add(called[upload].parent)
+    shared = {name for name, where in folders.items() if len(where) > 1}
+    names = (str(p) if p.name.casefold() in shared else p.name for p in called.values())
+    return [replace(upload, name=name) for upload, name in zip(called, names, strict=True)]
 
 
 def _name(text: str) -> str:

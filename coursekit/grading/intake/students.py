@@ -89,16 +89,17 @@ class _Roll:
         register, name, label = self._register, self._assignment, platforms.label(upload.path)
         path = f"{upload.account}.hub" if upload.collected else upload.path
         keys, objection = matching.owners(register, path, name, position, upload.id)
-        if not keys and upload.inner and not label:  # the zip may be a whole section's
-            keys = matching.owners(register, str(upload.place), name, position)[0]
+        if not keys and not label:  # a zip may be a section's, and a photo beside its notebook
+            path = str(upload.place) if upload.notebook else f"{upload.name}/{upload.inner}."
+            keys = matching.owners(register, path, name, position, upload.id)[0]
         if keys:
             return list(map(self._enrolled, sorted(keys)))
         student = self._unenrolled(upload)
         anonymous = label and label.platform == canvas.NAME and not label.key
         had_roster = register.rosters and register.rosters[0].position < position
         if had_roster and not anonymous and not upload.account:
-            settle = adjustments.advice("ID", name, f"owns {adjustments.code(upload)}")
-            student.key = f"nobody's {adjustments.code(upload)}"
+            student.key = adjustments.code(upload, whole=True)
+            settle = adjustments.advice("ID", name, f"owns {student.key}")
             student.objection = f"{objection}, so give a newer roster, or {settle}"
         return [self.students.setdefault(student.key, student)]
 

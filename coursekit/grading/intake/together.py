@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 
 from coursekit.grading.intake import answers, notebooks, platforms
 from coursekit.grading.intake.answers import Work
-from coursekit.grading.intake.files import Refused
+from coursekit.grading.intake.files import ARCHIVES, Refused
 from coursekit.grading.intake.handout import Handout, plain
 from coursekit.grading.intake.notebooks import Cell
 from coursekit.grading.setting.master import Source
@@ -74,7 +74,7 @@ def read(ranked: list[list[Upload]], source: Source, handout: Handout, log: Log)
 
 def is_unread(refused: Upload, older: bool) -> bool:
     """Whether a refused file might have counted, where the notebook that does is newer or not."""
-    return not (older and (refused.notebook or refused.place.suffix == ".zip"))
+    return not (older and (refused.notebook or refused.place.suffix.casefold() in ARCHIVES))
 
 
 def _merge(submission: Submission, found: list[_Notebook], handout: Handout) -> list[_Notebook]:

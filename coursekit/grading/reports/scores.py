@@ -72,9 +72,12 @@ def results(
 ) -> list[Result]:
     """One for each student. `refused` is by key, for those of whom nothing could be graded."""
     accounts, found = {student.account for student in students}, []
+    by_basis = {graded.basis: graded for graded in shown.values()}
     for student in students:
         graded = shown.get(student.account)
-        if not graded or not student.arrivals or graded.basis != student.basis:
+        if not graded or graded.basis != student.basis:  # a roster may have renamed the account
+            graded = by_basis.get(student.basis)
+        if not graded or student.objection or student.key in refused:
             found.append(Result(student, None, refused.get(student.key, {})))
             continue
         uploads = {arrival.upload.key: arrival.upload for arrival in student.arrivals}
@@ -107,12 +110,8 @@ def _add_up(result: Result, graded: Graded, others: set[str]) -> None:
     result.comments = {entry.cell: entry for entry in by_hand if isinstance(entry, Comment)}
     for name, points in graded.points.items():
         exercise = result.exercises.setdefault(exercise_of(name), Exercise())
-        mark, score, doubt = (
-            result.marks.get(name),
-            graded.checked[name],
-            graded.doubts.get(name, ""),
-        )
-        if mark and mark.score is not None:
+        score, doubt = graded.checked[name], graded.doubts.get(name, "")
+        if (mark := result.marks.get(name)) and mark.score is not None:
             score, doubt = mark.score, _doubt(mark, graded.answers.get(name, ""), points)
         if not points and (not mark or mark.points):  # the exercise is dropped
             score, doubt = 0.0, ""

@@ -14,17 +14,13 @@ def rows(source: Source, results: list[Result]) -> list[list[str]]:
     total, blanks = number(sum(source.points.values())), [""] * len(source.exercises)
     found = []
     for result in results:
-        if result.graded or result.excused:
-            counted = result.graded.counted if result.graded else []
+        name, counted = result.student.title, result.graded.counted if result.graded else []
+        if counted or result.excused:
             files = "; ".join(dict.fromkeys(upload.path for upload in counted))
             scores = [number(exercise.score) for exercise in result.exercises.values()] or blanks
-            found.append(
-                [result.student.title, files, status(result), number(result.score), total, *scores]
-            )
-        for upload, reason in listed(result).items():
-            found.append(
-                [result.student.title, upload, f"not graded: {reason}", "", total, *blanks]
-            )
+            found.append([name, files, status(result), number(result.score), total, *scores])
+        for file, reason in listed(result).items():
+            found.append([name, file, f"not graded: {reason}", "", total, *blanks])
     return [[*map(as_cell, row[:3]), *row[3:]] for row in found]
 
 
@@ -63,9 +59,8 @@ def last(assignment: Assignment) -> list[list[str]]:
 
 def write(assignment: Assignment, source: Source, found: list[list[str]]) -> None:
     titles = [f"{e} (exercise)" if e in _COLUMNS else as_cell(e) for e in source.exercises]
-    write_table(
-        assignment.table, for_excel([_COLUMNS + titles, *found]), assignment.records / "table.csv"
-    )
+    content = for_excel([_COLUMNS + titles, *found])
+    write_table(assignment.table, content, assignment.records / "table.csv")
 
 
 def for_excel(table: list[list[str]]) -> bytes:

@@ -18,7 +18,7 @@ def rows(
     """A header, and a row for each student. Both dictionaries are by assignment."""
     students: dict[str, dict[str, Result]] = defaultdict(dict)
     for name, found in results.items():
-        for result in (result for result in found if not result.student.objection):
+        for result in found:
             student = result.student  # whom Moodle and Blackboard number afresh for each assignment
             key = student.key if student.enrolled or student.id else student.title.casefold()
             students[student.key if name in students[key] else key][name] = result
@@ -69,6 +69,8 @@ def summary(name: str, results: list[Result], full: float) -> list[str]:
 def _notes(result: Result | None) -> list[str]:
     if result and result.excused:
         return ["excused"]
+    if result and result.student.objection:
+        return [f"not graded: {result.student.objection}"]
     if not result or result.score is None:
         return ["not graded" if result and result.student.arrivals else "nothing handed in"]
     doubts = [e.doubt for e in result.exercises.values() if e.doubt] + result.doubts

@@ -4,7 +4,9 @@ On Linux, Landlock guards the files and seccomp the rest. On macOS, Seatbelt gua
 """
 
 import errno
+import json
 import os
+import site
 import sys
 from pathlib import Path
 
@@ -139,6 +141,9 @@ def seatbelt(folders: list[str], files: list[str], scratch: str) -> None:
         rules.allow_path(folder, AccessMode.READ)
     for file in files:
         rules.allow_file(file, AccessMode.READ)
+    for folder in _package_folders():
+        where = f"(subpath {json.dumps(folder, ensure_ascii=False)}) (vnode-type DIRECTORY)"
+        rules.platform_rule(f"(allow file-read* (require-all {where}))")
     rules.allow_path(scratch, AccessMode.READ_WRITE)
     rules.allow_file(os.devnull, AccessMode.READ_WRITE)
     rules.block_network()
@@ -146,11 +151,18 @@ def seatbelt(folders: list[str], files: list[str], scratch: str) -> None:
     apply(rules)
 
 
+def _package_folders() -> list[str]:
+    """Imports list these, though the masters in them cannot be read."""
+    folders = (*site.getsitepackages(), site.getusersitepackages())
+    return [os.path.realpath(folder) for folder in folders if os.path.isdir(folder)]
+
+
 def _landlock(folders: list[str], files: list[str], scratch: str) -> None:
     from py_landlock import AccessFs, Landlock
 
     rules = Landlock(strict=False).allow_read(*folders).allow_read_write(scratch)
     rules.add_path_rule(scratch, access=AccessFs.REFER)
+    rules.add_path_rule(*_package_folders(), access=AccessFs.READ_DIR)
     rules.add_path_rule(*files, access=AccessFs.READ_FILE)
     rules.add_path_rule(Path(os.devnull), access=AccessFs.READ_FILE | AccessFs.WRITE_FILE)
     rules.apply()

@@ -83,7 +83,8 @@ class Gradebook(api.Gradebook):
         self._assignment, self._name = assignment, assignment.name
         self._id, self.due = entry.id, entry.duedate
         rows = self.db.execute(_SHOWN.select().where(_SHOWN.c.assignment == self._name))
-        self.graded = {row.account: msgspec.json.decode(row.graded, type=Graded) for row in rows}
+        shown = {row.account: msgspec.json.decode(row.graded, type=Graded) for row in rows}
+        self.graded = {key: shown[key] for key in self.submissions() if key in shown}
 
     def set_due(self, due: datetime | None) -> None:
         self.due = self.update_or_create_assignment(self._name, duedate=due).duedate

@@ -22,6 +22,7 @@ class Upload(Struct, frozen=True, omit_defaults=True):
 
     path: str  # in the folder or zip that was graded
     inner: str = ""  # in the student's own zip
+    zip: str = ""  # a digest of that
     content: str = ""  # a digest
     problem: str = ""  # why there is no content
     notebook: bool = False

@@ -5,6 +5,8 @@ from datetime import datetime, timedelta
 
 import pytest
 
+from tests.coursekit.grading.classroom import PNG, zip_of
+
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("each_notebook_runs_once")]
 
 ROSTER = "ID,Name\n01,Ana\n02,Bo\n03,Cy\n"
@@ -90,3 +92,13 @@ def test_a_row_that_cannot_be_followed_is_refused(course, row, cause):
     printed = course.grade(None, *course.roster(ROSTER), status=1)
     assert "adjustments.csv, row 2: " in printed and cause in printed
     assert not course.table.exists()
+
+
+def test_a_photo_goes_with_the_notebook_beside_it_or_the_zip_that_is_claimed(course):
+    own = zip_of({"a.ipynb": course.coded(), "IMG_9.png": PNG})
+    files = {"x/01.ipynb": course.coded(), "x/IMG_8.png": PNG, "homework.zip": own}
+    printed = course.grade(course.batch("all", files), *course.roster(ROSTER))
+    (row,) = set(re.findall("add `(.+?)`", printed))
+    course.adjust(row.replace("ID", "02"))
+    course.grade()
+    assert [status[-9:] for status in course.statuses()] == ["IMG_8.png", "IMG_9.png"]

@@ -8,7 +8,6 @@ from pathlib import Path
 
 import pytest
 
-import coursekit
 from coursekit.course import ROOT
 from coursekit.grading.running import confine, guard, sandbox
 from coursekit.grading.running.messages import Request
@@ -143,11 +142,12 @@ def test_a_reply_that_is_not_ours_ends_the_kernel(confined):
         run(confined, scribble)
 
 
-def test_a_course_among_the_packages_is_left_out():
-    inside = Path(coursekit.__path__[0]) / "web"
-    readable = list(map(Path, guard.readable([inside])))
-    assert inside.with_name("exercises") in readable
-    assert not any(inside.is_relative_to(path) for path in readable)
+def test_a_secret_among_the_packages_is_left_out_and_the_rest_import():
+    """An installed course has its masters there."""
+    with Sandbox(guard.readable([Path(pytest.__file__).parent])) as box:
+        assert run(box, f"open({pytest.__file__!r})").error[0] == "PermissionError"
+        code = "import importlib.metadata as m, importlib; importlib.invalidate_caches()"
+        assert run(box, f"{code}; import natsort; m.version('natsort')").error is None
 
 
 def test_a_submission_reaches_neither_the_course_nor_a_classmate(course):

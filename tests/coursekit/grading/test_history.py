@@ -7,7 +7,7 @@ import pytest
 
 from coursekit.grading.intake.arrivals import arrivals, newest_first
 from coursekit.grading.store.log import Batch, Log, Upload
-from tests.coursekit.grading.classroom import PROOF, zipped
+from tests.coursekit.grading.classroom import PROOF, Course, zipped
 
 pytestmark = pytest.mark.usefixtures("each_notebook_runs_once")
 
@@ -131,3 +131,15 @@ def test_a_file_that_is_renamed_takes_its_marks_to_its_right_owner(course):
     course.grade(None, "--late")
     assert course.uploaded() == {"7": "", "8": "8"}
     assert "Good." in course.feedback("*").read_text("utf-8")
+
+
+@pytest.mark.slow
+def test_the_term_has_the_scores_of_work_graded_before_there_was_a_roster(course):
+    course.grade(course.batch("first", {"Ana.ipynb": course.coded(), "Bo.ipynb": course.coded()}))
+    second = Course(course.home, "hw2")
+    second.assign("--from", "lda:merge")
+    second.hand_in("Ana.ipynb", second.blank())
+    second.grade(None, *second.roster("ID,Name\n7,Ana\n"))
+    course.term()
+    _, *rows = (course.root / "term.csv").read_text("utf-8").splitlines()
+    assert [row.split(",")[:4] for row in rows] == [["Ana", "7", "0", "6"], ["Bo", "", "", "6"]]
