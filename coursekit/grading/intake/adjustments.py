@@ -65,12 +65,14 @@ def read(root: Path) -> list[Adjustment]:
     except (UnicodeError, csv.Error):
         raise ValueError(f'{path} is not a table in UTF-8: save it as "CSV UTF-8"') from None
     for rows in tables:
-        (_, header), *below = [(n, row) for n, row in enumerate(rows, 1) if any(row)] or [(0, [])]
-        header = [title.casefold() for title in header]
-        if not header or set(_HEADER[:3]) <= set(header):
-            found = {f"{path}, row {n}": dict(zip(header, row, strict=False)) for n, row in below}
-            return [_adjustment(where, row, root) for where, row in found.items()]
-    raise ValueError(f"{path} must start with the header {','.join(_HEADER)}")
+        for top, header in enumerate([title.casefold() for title in row] for row in rows):
+            if set(_HEADER[:3]) <= set(header):
+                below = enumerate((dict(zip(header, r, strict=False)) for r in rows), 1)
+                filled = ((n, row) for n, row in below if n > top + 1 and any(row.values()))
+                return [_adjustment(f"{path}, row {n}", row, root) for n, row in filled]
+    if text.strip():
+        raise ValueError(f"{path} needs the header {','.join(_HEADER)}")
+    return []
 
 
 def _adjustment(where: str, row: dict[str, str], root: Path) -> Adjustment:

@@ -157,6 +157,10 @@ def test_a_roster_in_blocks_has_a_student_to_a_row(text):
     assert people(text) == [("2301", "张三"), ("2302", "李四"), ("2303", "王五")]
 
 
+def test_a_total_is_no_student():
+    assert people("学号,姓名,成绩\n07,Ana,5\n08,,\n合计,,5\n") == [("07", "Ana"), ("08", "08")]
+
+
 def test_each_sheet_of_a_workbook_is_a_section(tmp_path):
     book = openpyxl.Workbook()
     book.active.append(["Nothing but a note"])

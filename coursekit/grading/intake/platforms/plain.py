@@ -36,7 +36,7 @@ def layout(header: list[str], rows: Rows) -> Layout | None:
     people = []
     for i, row in rows.items():
         name, own = " ".join(row[j] for j in names).strip(), tuple(row[j] for j in ids if row[j])
-        if row != header and (name or own):
+        if row != header and (name or re.search(r"[\d@]", "".join(own))):  # and so no "Total"
             people.append(Person(i, name or own[0], own))
     others = [(i, title) for i, title in enumerate(header) if i not in ids + names]
     return Layout(NAME, people, [Column(i, t, _out_of(t)) for i, t in others], ids + names)
