@@ -47,8 +47,9 @@ def arrivals(log: Log, assignment: str) -> list[Arrival]:
             elif not upload.carried and (earlier := carried.get(upload.path)):
                 owner = {name: getattr(earlier.upload, name) for name in ("name", "id", "account")}
                 found[key] = replace(earlier, upload=msgspec.structs.replace(upload, **owner))
-                if earlier.upload.problem:
+                if earlier.upload.content in ("", upload.content):
                     found.pop(earlier.upload.key, None)
+                    found[key].former = [earlier.upload.key]
             else:
                 seen = upload.carried - 10**6 if upload.carried else position
                 found[key] = Arrival(upload, position, batch.time, upload.late, seen)
@@ -68,6 +69,9 @@ def newest_first(arrivals: list[Arrival]) -> list[list[Upload]]:
     order = {
         a.upload: label.order if (label := platforms.label(a.upload.path)) else 0 for a in arrivals
     }
+    # Formats 1 and 2 kept only one name of a notebook that came under several.
+    carried = {a.upload.content: a.seen for a in arrivals if a.upload.carried and a.upload.content}
+    arrivals = [replace(a, seen=carried.get(a.upload.content, a.seen)) for a in arrivals]
     groups: dict[tuple[int, int, bool], list[Upload]] = {}
     for arrival in arrivals:
         before = max(order[other.upload] for other in arrivals if other.seen <= arrival.seen)

@@ -42,7 +42,7 @@ class Policy:
             return None, ""
         if verdict == _UNSURE and "late" not in given:
             settle = student.advice(self.assignment.name, "waived")
-            return None, f"nothing says when it was handed in, so {settle}, or else `late`"
+            return None, f"nothing says for sure when it was handed in, so {settle}, or else `late`"
         if not self.penalty and self._has_plugin():
             return 0.0, "nbgrader's late plugins are not used, so give --late-penalty"
         if self.penalty.endswith("%"):
@@ -53,7 +53,8 @@ class Policy:
         label, extended = platforms.label(arrival.upload.path), self._extension(student)
         due = extended or self.due
         if due and (time := self._time(student, arrival, label)):
-            return _LATE if time > due else _ON_TIME
+            stale = arrival.late and not extended and label and label.platform == moodle.NAME
+            return _LATE if time > due else _UNSURE if stale else _ON_TIME
         if extended and arrival.time <= extended:
             return _ON_TIME
         if arrival.late or (label and label.late):

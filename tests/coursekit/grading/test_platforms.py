@@ -168,6 +168,12 @@ def test_moodle_in_another_language_and_through_a_term(course):
     ]
 
 
+def test_an_old_worksheet_does_not_overrule_late(course):
+    course.hand_in("Li Wei_501_assignsubmission_file/a.ipynb", course.coded())
+    course.grade(None, *course.roster(MOODLE), "--due", "2027-03-01 23:59", "--late")
+    assert "nothing says for sure when" in course.statuses()[0]
+
+
 def test_moodles_group_work_goes_to_the_groups_members_and_to_no_participant(course):
     header = (
         "Identifier,Full name,Email address,Status,Group,Grade,Maximum Grade,Last modified (grade)"

@@ -133,6 +133,14 @@ def test_an_old_folder_is_undone_and_an_undone_one_comes_back_with_its_marks(sec
     assert "Note for Flo." in sections.feedback("Flo_Gray_2006").read_text("utf-8")
 
 
+def test_a_notebook_recorded_under_another_name_or_in_a_zip_is_known_again(sections):
+    record = sections.root / ".coursekit" / "hw" / "students" / "Ana_Lee_2002.json"
+    rewrite(record, "Ana Lee.ipynb", "2002 Ana.ipynb")
+    sections.grade(sections.home / "first")
+    assert sections.row("2002.ipynb")["score"] == "7.5"
+    assert sections.row("2003.zip")["score"] == "10"
+
+
 def test_a_mark_for_an_earlier_answer_can_be_confirmed_at_once(sections):
     sections.term()
     sections.mark("Ana_Lee_2002", "nearest--written", 0.5)
