@@ -57,7 +57,7 @@ def assign(
             raise ValueError(f"the master's solution fails {name}: {message}. {advice}")
     with _course.opened(assignment.root) as log, Gradebook(assignment) as gradebook:
         gradebook.log_changes(log)
-        master.register(source, assignment)
+        master.register(source, assignment, gradebook)
         if any(graded.master != source.digest for graded in gradebook.graded.values()):
             upload.remove(assignment)
             print("The master has changed since work was graded: run `coursekit grade` again.")

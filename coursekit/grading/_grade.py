@@ -19,7 +19,7 @@ from coursekit.grading.running.sandbox import Sandbox
 from coursekit.grading.setting import master
 from coursekit.grading.store.folder import Assignment, digest
 from coursekit.grading.store.gradebook import Gradebook
-from coursekit.grading.store.log import Batch, Log, Undo
+from coursekit.grading.store.log import Batch, Log, Reported, Undo
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ def grade(assignment: Assignment, submissions: Path, options: Options) -> None:
             given = _take_in(assignment, submissions, options, log, now)
             group = Class(assignment, source, log, register, gradebook)
             students = group.students()
-            master.register(source, assignment)
+            master.register(source, assignment, gradebook)
             with _unless_open([]):
                 upload.remove(assignment)
             log.save()  # only now, since any of those steps may refuse
@@ -66,6 +66,8 @@ def grade(assignment: Assignment, submissions: Path, options: Options) -> None:
             )
             _show(group, results)
             _report(group, results, given)
+            if log.undoing(assignment.name) is not None:
+                log.save([Reported(assignment.name)])
 
 
 def _take_in(
@@ -74,6 +76,8 @@ def _take_in(
     """Add a batch or its undoing to the log, in memory. Returns the keys of the files."""
     place, batches = digest(str(submissions.resolve())), log.batches(assignment.name).values()
     earlier = [batch for batch in batches if batch.place == place]
+    if options.undo and log.undoing(assignment.name) == place:
+        return set()
     if options.undo:
         if submissions.resolve() == assignment.submitted:
             raise ValueError(f"{submissions} is the course's own, so it cannot be undone")

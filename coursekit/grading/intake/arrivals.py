@@ -15,7 +15,8 @@ class Arrival:
 
     upload: Upload
     position: int  # of the first batch that had it
-    time: datetime  # of that batch
+    place: str  # these two are that batch's
+    time: datetime
     late: bool
     seen: int  # later, if it has since come back in place of another
     present: bool = True  # in the last batch from its folder or zip
@@ -52,7 +53,7 @@ def arrivals(log: Log, assignment: str) -> list[Arrival]:
                     found[key].former = [earlier.upload.key]
             else:
                 seen = upload.carried - 10**6 if upload.carried else position
-                found[key] = Arrival(upload, position, batch.time, upload.late, seen)
+                found[key] = Arrival(upload, position, batch.place, batch.time, upload.late, seen)
             held[batch.place, upload.place] = key
         latest[batch.place] = now
     for key, arrival in found.items():
@@ -74,8 +75,10 @@ def newest_first(arrivals: list[Arrival]) -> list[list[Upload]]:
     arrivals = [replace(a, seen=carried.get(a.upload.content, a.seen)) for a in arrivals]
     groups: dict[tuple[int, int, bool], list[Upload]] = {}
     for arrival in arrivals:
-        before = max(order[other.upload] for other in arrivals if other.seen <= arrival.seen)
-        rank = order[arrival.upload] or before, arrival.seen, arrival.present
+        gone = [a.seen for a in arrivals if a.place == arrival.place and not a.present]
+        seen = max([arrival.seen, *gone * arrival.present])
+        before = max(order[other.upload] for other in arrivals if other.seen <= seen)
+        rank = order[arrival.upload] or before, seen, arrival.present
         groups.setdefault(rank, []).append(arrival.upload)
     return [sorted(groups[rank], key=lambda u: u.place) for rank in sorted(groups, reverse=True)]
 

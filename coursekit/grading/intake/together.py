@@ -21,7 +21,7 @@ from coursekit.grading.store.log import Log, Upload
 
 @dataclass
 class Submission:
-    """One student's work. `doubts` are by the position of an answer."""
+    """One student's work. `doubts` and `holders` are by the position of an answer."""
 
     work: Work = field(default_factory=Work)
     notebooks: list[Upload] = field(default_factory=list)  # that count, the fullest first
@@ -29,6 +29,7 @@ class Submission:
     refused: dict[Upload, str] = field(default_factory=dict)
     unread: list[Upload] = field(default_factory=list)  # refused, though it might count
     doubts: dict[int, str] = field(default_factory=dict)
+    holders: dict[int, Upload] = field(default_factory=dict)  # the notebook that it came from
 
 
 @dataclass(eq=False)
@@ -92,7 +93,7 @@ def _merge(submission: Submission, found: list[_Notebook], handout: Handout) -> 
             versions.setdefault(each.text(slot), each)
         first, *rivals = list(versions.values()) or equals[:1]
         used += [first, *rivals]
-        work.answers[slot] = first.work.answers[slot]
+        work.answers[slot], submission.holders[slot] = first.work.answers[slot], first.upload
         for rival in rivals:
             names = f"{first.upload.place.name} and {rival.upload.place.name}"
             submission.doubts[slot] = f"{names} answer it differently, and the first was graded"

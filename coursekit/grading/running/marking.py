@@ -84,6 +84,9 @@ class Marker:
     ) -> None:
         name, ids, work = grade_id(cell), list(map(grade_id, answers)), submission.work
         slots = [i for i in self._handout.slots if grade_id(self._handout.cells[i]) in ids]
+        for slot in submission.holders.keys() & slots:
+            holder = graded.counted.index(submission.holders[slot])
+            graded.holders |= dict.fromkeys([name, *ids], holder)
         words = "".join(work.words.get(slot, "") for slot in slots)
         files = self._may_answer(cell, submission, blank=not any(work.answers[i] for i in slots))
         seen = [[answer.source, answer.get("attachments")] for answer in answers]

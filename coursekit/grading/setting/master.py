@@ -17,6 +17,7 @@ from nbgrader.nbgraderformat import MetadataValidator, ValidationError
 from coursekit.exercises import markers, masters
 from coursekit.grading.setting import public, roles
 from coursekit.grading.store.folder import FORMAT, Assignment, digest
+from coursekit.grading.store.gradebook import Gradebook
 
 _LOG = logging.Logger(__name__, logging.CRITICAL)  # nbgrader raises whatever it would log
 _PREPARE = (steps.LockCells, steps.ClearSolutions, steps.ClearOutput, steps.ComputeChecksums)
@@ -102,8 +103,8 @@ def load(assignment: Assignment, handing_out: bool = False) -> Source:
     return Source(assignment.name, master, unsolved, release, files, time_limit)
 
 
-def register(source: Source, assignment: Assignment) -> None:
-    """Enter the cells in the gradebook, which has the assignment already."""
+def register(source: Source, assignment: Assignment, gradebook: Gradebook) -> None:
+    """Enter the cells in the gradebook, once its marks so far are logged."""
     try:
         _apply([steps.SaveCells], source.unsolved, assignment)
     except RuntimeError:
@@ -111,6 +112,7 @@ def register(source: Source, assignment: Assignment) -> None:
             f"{assignment.source} has gained or lost a cell or an ID since work was "
             "graded. Undo that; to drop an exercise, set its points to 0"
         ) from None
+    gradebook.reprice(source.points)
 
 
 def _went_out_unconverted(master: NotebookNode, assignment: Assignment) -> bool:

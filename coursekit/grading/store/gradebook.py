@@ -52,15 +52,17 @@ class Graded(msgspec.Struct, omit_defaults=True):
     points: dict[str, float]
     checked: dict[str, float | None] = {}  # None is for the instructor to mark
     answers: dict[str, str] = {}  # digests
+    holders: dict[str, int] = {}  # which of `counted` has the answer, and so takes its mark
     messages: dict[str, str] = {}  # fit for the student
     doubts: dict[str, str] = {}  # why a score may be unfair
     refused: dict[str, str] = {}  # why a file does not count, by its key
     unread: list[str] = []  # the keys of those that might have changed the score
     notes: list[str] = []
     retry: bool = False  # something that it needs was absent
-    marks: dict[str, Mark] = {}  # these three are as Formgrader last had them
+    marks: dict[str, Mark] = {}  # these four are as Formgrader last had them
     comments: dict[str, Comment] = {}
     waiting: list[str] = []
+    repriced: dict[str, float] = {}
 
 
 class Gradebook(api.Gradebook):
@@ -88,6 +90,14 @@ class Gradebook(api.Gradebook):
 
     def set_due(self, due: datetime | None) -> None:
         self.due = self.update_or_create_assignment(self._name, duedate=due).duedate
+
+    def reprice(self, points: dict[str, float]) -> None:
+        """Formgrader now shows these points, beside work that may be graded with others."""
+        for account, graded in self.graded.items():
+            if (graded.repriced or graded.points) != points:
+                graded.repriced = points
+                self.remember(account, graded)
+        self.db.commit()
 
     def submissions(self) -> dict[str, Any]:
         """nbgrader's rows by account."""
@@ -149,8 +159,11 @@ class Gradebook(api.Gradebook):
     def withdraw(self, account: str, log: Log) -> None:
         """Take an account's work out of Formgrader. Its marks stay in the log."""
         self.log_changes(log, account)
-        if self._submission(account):
-            self.remove_submission(self._name, account)
+        row = self._submission(account)  # nbgrader's own removal commits half way
+        for table in (_GRADE, _COMMENT):
+            self.db.execute(table.delete().filter_by(notebook_id=row.id))
+        self.db.execute(_NOTEBOOK.delete().filter_by(id=row.id))
+        self.db.execute(_SUBMISSION.delete().filter_by(id=row.assignment_id))
         self.db.execute(_SHOWN.delete().filter_by(assignment=self._name, account=account))
         self.db.commit()
         del self.graded[account]
@@ -163,20 +176,26 @@ class Gradebook(api.Gradebook):
 
     def changes(self, account: str) -> list[ByHand]:
         """Bring an account's marks and comments up to date with Formgrader, and return the new."""
-        graded = self.graded[account]
-        whose, changes = (self._name, account, graded.counted[0]), list[ByHand]()
+        graded, changes = self.graded[account], list[ByHand]()
+
+        def whose(cell: str) -> tuple[str, str, Upload, str]:
+            return self._name, account, graded.counted[graded.holders.get(cell, 0)], cell
+
         for row in self.cells(account):
             mark, now = graded.marks.get(row.name), (row.manual_score, row.extra_credit)
             confirmed = mark and row.name in graded.waiting and not row.needs_manual_grade
             if confirmed or now != ((mark.score, mark.extra) if mark else (None, None)):
-                seen = graded.answers.get(row.name, ""), graded.points[row.name]
-                graded.marks[row.name] = Mark(*whose, row.name, *seen, *now)
+                seen = (
+                    graded.answers.get(row.name, ""),
+                    (graded.repriced or graded.points)[row.name],
+                )
+                graded.marks[row.name] = Mark(*whose(row.name), *seen, *now)
                 graded.waiting = [name for name in graded.waiting if name != row.name]
                 changes.append(graded.marks[row.name])
         for row in self.cells(account, _COMMENT):
             comment, text = graded.comments.get(row.name), row.manual_comment or ""
             if text != (comment.text if comment else ""):
-                graded.comments[row.name] = Comment(*whose, row.name, text)
+                graded.comments[row.name] = Comment(*whose(row.name), text)
                 changes.append(graded.comments[row.name])
         return changes
 

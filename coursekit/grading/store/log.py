@@ -62,6 +62,10 @@ class Undo(Entry, frozen=True):
     place: str
 
 
+class Reported(Entry, frozen=True):
+    """The run of an `Undo` has ended. Until it has, to repeat it takes back nothing more."""
+
+
 class Export(Entry, frozen=True):
     """A roster, as text. `section` is empty unless the instructor named one."""
 
@@ -102,7 +106,7 @@ class Comment(ByHand, frozen=True):
 
 class _Page(Struct):
     format: int
-    entries: list[Batch | Undo | Export | Options | Mark | Comment]
+    entries: list[Batch | Undo | Reported | Export | Options | Mark | Comment]
 
 
 _Entry = TypeVar("_Entry", bound=Entry)
@@ -142,6 +146,11 @@ class Log:
             elif isinstance(entry, Undo):
                 del found[max(p for p, batch in found.items() if batch.place == entry.place)]
         return found
+
+    def undoing(self, assignment: str) -> str | None:
+        """The place of an `Undo` whose run was interrupted, if nothing has come since."""
+        steps = [e for _, e in self.of(Entry, assignment) if isinstance(e, Batch | Undo | Reported)]
+        return steps[-1].place if steps and isinstance(steps[-1], Undo) else None
 
     def save(self, more: Sequence[Entry] = ()) -> None:
         """Add these, and write all the entries that are so far only in memory."""

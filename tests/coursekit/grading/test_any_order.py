@@ -107,18 +107,22 @@ class History:
 
     batches: tuple = ()
     rosters: tuple = ()
+    undoing: str | None = None  # the place of an undo that has not yet run to its end
 
     def graded(self, batch):
         earlier = [each.files for each in self.batches if each.place == batch.place]
         if earlier[-1:] == [batch.files]:
             return self
-        return replace(self, batches=(*self.batches, batch))
+        return replace(self, batches=(*self.batches, batch), undoing=None)
 
     def undone(self, place):
         """None if nothing came from there."""
+        if self.undoing == place:
+            return self
         for i in reversed(range(len(self.batches))):
             if self.batches[i].place == place:
-                return replace(self, batches=self.batches[:i] + self.batches[i + 1 :])
+                rest = self.batches[:i] + self.batches[i + 1 :]
+                return replace(self, batches=rest, undoing=place)
         return None
 
     @property
@@ -157,14 +161,23 @@ class History:
 
     def arrivals(self):
         """For each file, when it was last new or changed, and whether it first came late."""
-        time, late, held = {}, {}, {}
+        time, late, held, first = {}, {}, {}, {}
         for now, batch in enumerate(self.batches):
             for file in batch.files:
                 if file not in time or held.get((batch.place, file.name), file) != file:
                     time[file] = now
                 late.setdefault(file, batch.late)
+                first.setdefault(file, batch.place)
                 held[batch.place, file.name] = file
-        return time, late
+        present = set().union(*{batch.place: batch.files for batch in self.batches}.values())
+
+        def rank(file):
+            """One that is still in its place comes after its student's that were taken out."""
+            own = (f for f in time if self.owner(f.label) == self.owner(file.label))
+            gone = [time[f] for f in own if f not in present and first[f] == first[file]]
+            return (max([time[file], *gone]), True) if file in present else (time[file], False)
+
+        return {file: rank(file) for file in time}, late
 
     def standings(self, desk):
         """Of those who handed something in."""
@@ -196,7 +209,7 @@ class History:
                 same_scale = mark.points == desk.points[cell] or mark.score == 0
                 settled[cell] = mark.answer == answer and same_scale
 
-        newest = max((time[file] for file in (code, proof) if file), default=0)
+        newest = max((time[file] for file in (code, proof) if file), default=())
         unread = any(not any(file.content) and time[file] >= newest for file in files)
         on_time = {file.content for file in files if not late[file]}
         penalty = PENALTY * any(file.content not in on_time for file in counted)
@@ -459,7 +472,8 @@ class Instructor(RuleBasedStateMachine):
         if not any(effects):
             assert after == before
         elif ended:
-            self.histories, self.up_to_date = effects, True
+            self.histories = [replace(history, undoing=None) for history in effects]
+            self.up_to_date = True
             self.repriced, self.graded_points = set(), dict(self.desk.points)
             self.keep(self.check_reports)
         else:  # an upload that is out of date may stay only if the command came to nothing

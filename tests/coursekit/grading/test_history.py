@@ -2,6 +2,7 @@
 
 from datetime import datetime
 from itertools import permutations
+from unittest import mock
 
 import pytest
 
@@ -143,3 +144,40 @@ def test_the_term_has_the_scores_of_work_graded_before_there_was_a_roster(course
     course.term()
     _, *rows = (course.root / "term.csv").read_text("utf-8").splitlines()
     assert [row.split(",")[:4] for row in rows] == [["Ana", "7", "0", "6"], ["Bo", "", "", "6"]]
+
+
+@pytest.mark.slow
+def test_a_file_that_is_put_back_counts_again(course):
+    course.grade(course.batch("all", {"7.ipynb": course.coded()}), *course.roster("ID,Name\n7,A\n"))
+    second = course.hand_in("7 A v2.ipynb", course.half_coded())
+    course.grade()
+    assert course.uploaded() == {"7": "4"}
+    second.unlink()
+    course.grade()
+    assert course.uploaded() == {"7": "6"}
+
+
+@pytest.mark.slow
+def test_an_interrupted_undo_is_finished_by_repeating_it(course):
+    for name in ("ana", "bo"):
+        course.hand_in(f"{name}.ipynb", course.coded())
+        course.grade()
+    stop = mock.patch("coursekit.grading.reports.table.write", side_effect=KeyboardInterrupt)
+    with stop, pytest.raises(SystemExit):
+        course.grade(None, "--undo")
+    course.grade(None, "--undo")
+    assert course.scores() == [("ana", "6")]
+    course.grade(None, "--undo")
+    assert course.scores() == []
+
+
+@pytest.mark.slow
+def test_a_mark_goes_with_the_notebook_that_has_its_answer(course):
+    proof, code = course.coded({"nearest--written": PROOF}), course.coded()
+    code.cells = [cell for cell in code.cells if not cell.id.startswith("nearest")]
+    course.grade(course.batch("a", {"1001.ipynb": proof}), *course.roster("ID,Name\n1001,Li\n"))
+    course.grade(course.batch("b", {"Li.ipynb": code}))
+    course.mark("Li_1001", "nearest--written", 2)
+    course.adjust("2001,spread,owns Li.ipynb")
+    course.grade(None, *course.roster("ID,Name\n2001,Li\n", name="B"))
+    assert course.scores() == [("Li (1001)", "8"), ("Li (2001)", "6")]

@@ -139,7 +139,12 @@ def test_a_mark_given_out_of_other_points_needs_a_look_at_once(course):
     course.mark("Ana_7", "nearest--written", 2)
     course.grade()
     assert course.uploaded() == {"7": "8"}
-    course.edit_master("derivation · easy · 4", "derivation · easy · 0")
+    course.edit_master("derivation · easy · 4", "derivation · easy · 3")
+    course.assign()
+    course.mark("Ana_7", "nearest--written", 3)
+    course.grade()
+    assert course.uploaded() == {"7": "9"}
+    course.edit_master("derivation · easy · 3", "derivation · easy · 0")
     course.grade()
     assert course.uploaded() == {"7": "6"}
 
