@@ -65,7 +65,7 @@ def assign(
 
 
 def _hand_out(assignment: Assignment, source: master.Source) -> None:
-    names = public.named(source.files, source.master, source.release)
+    names = public.named(source.files, source.master, source.release, source.unsolved)
     write(assignment.release, nbformat.writes(source.release) + "\n")
     for name in public.files_beside(assignment):
         if name in names:

@@ -14,7 +14,9 @@ from coursekit.interactive.text import as_cell
 
 FILE = "adjustments.csv"
 _HEADER = ["student", "assignment", "adjustment", "reason"]
-_FORMS = re.compile(r"waived|late|excused|(extension|owns|ignore) .+|penalty \d+([.,]\d+)?", re.I)
+_FORMS = re.compile(
+    r"waived|late|undated|excused|together|(extension|owns|ignore) .+|penalty \d+([.,]\d+)?%?", re.I
+)
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,7 @@ def read(root: Path) -> list[Adjustment]:
     """Every row. One that cannot be followed is a `ValueError`."""
     path = root / FILE
     try:
-        text = path.read_text("utf-8") if path.exists() else ""
+        text = path.read_text("utf-8").replace("，", ",") if path.exists() else ""
         tables = [sheets.split(text, separator) for separator in ",;\t"]
     except (UnicodeError, csv.Error):
         raise ValueError(f'{path} is not a table in UTF-8: save it as "CSV UTF-8"') from None
@@ -84,8 +86,8 @@ def _adjustment(where: str, row: dict[str, str], root: Path) -> Adjustment:
             raise ValueError(f"there is no assignment {assignment!r}")
         if not _FORMS.fullmatch(text):
             raise ValueError(
-                f"{text!r} is no adjustment. Write `extension 2027-03-08 23:59`, `waived`, "
-                "`late`, `penalty 2`, `excused`, `owns FILE` or `ignore FILE`"
+                f"{text!r} is no adjustment. Write `extension 2027-03-08 23:59`, `waived`, `late`, "
+                "`penalty 2`, `undated`, `excused`, `together`, `owns FILE` or `ignore FILE`"
             )
         if kind.casefold() == "extension":
             deadline(value)

@@ -17,6 +17,7 @@ from coursekit.grading.setting.code import statements
 from coursekit.grading.setting.roles import grade_id
 
 _WORDS = re.compile(r"[#'\"]")  # in code, they are in a comment or a string
+_SENTENCE = re.compile(r"""[#'"]\W*+((\w++\W++){3}\w|[^\n]{0,80}?[\u4e00-\u9fff]{6})""")
 _DEFINITIONS = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef, ast.Assign)
 _A_NAME = 120  # characters that a student may put above the first exercise to say who they are
 
@@ -157,10 +158,10 @@ def _words(work: Work, handout: Handout, cells: list[Cell]) -> dict[int, str]:
     longest = _A_NAME if stubs >= len(written) else 0  # or else an answer's cell has gone
     near, anywhere = defaultdict(list), []
     for i, cell in ((i, cell) for i, extras in work.extras.items() for cell in extras):
-        if i > handout.top:
-            near[handout.exercise(i)].append(cell.text)
-            anywhere += [cell.text] * _has_words(cell, handout)
-        elif cell.kind != "code" and len(cell.text) > longest:
+        if i > handout.top and not any(cell in each for each in work.answers.values()):
+            near[handout.exercise(i - 1)].append(cell.text)
+            anywhere += [cell.text] * _has_words(cell, handout, _SENTENCE)
+        elif i <= handout.top and cell.kind != "code" and len(cell.text) > longest:
             anywhere.append(cell.text)
     for i, cell in work.code() if written else ():
         if cell in work.answers[i] and _has_words(cell, handout):
@@ -168,7 +169,7 @@ def _words(work: Work, handout: Handout, cells: list[Cell]) -> dict[int, str]:
     return {i: "".join(near[handout.exercise(i)] + anywhere * (i in written)) for i in blank}
 
 
-def _has_words(cell: Cell, handout: Handout) -> bool:
-    if cell.kind != "code" or _WORDS.search(handout.added(cell.text)):
+def _has_words(cell: Cell, handout: Handout, how: re.Pattern[str] = _WORDS) -> bool:
+    if cell.kind != "code" or how.search(handout.added(cell.text)):
         return True
     return statements(cell.text) is None

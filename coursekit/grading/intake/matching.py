@@ -11,13 +11,12 @@ from coursekit.grading.intake.platforms.base import Label
 from coursekit.grading.intake.rosters import Register, Roster
 
 _SURE = 4  # a shorter ID, amid other text, may be a week's number or part of a name
-_NOBODY = "it fits nobody on the roster"
 
 
 def owners(
     register: Register, path: str, assignment: str, since: int = 0, id: str = ""
 ) -> tuple[set[str], str]:
-    """The keys of its one student or of a group's members; or none, and why.
+    """The keys of its one student or a group's members; or of any candidates, and an objection.
 
     A name does not fit those who had left the course by the position `since` in the log.
     An `id` that the file was once given comes before a name.
@@ -28,7 +27,7 @@ def owners(
         rosters = [r for r in register.rosters if r.sheet.layout.platform == label.platform]
         rosters = [roster for roster in rosters[::-1] if roster.serves(assignment)]
         if (members := _group(label, rosters)) or (rosters and label.numbers):
-            return members or _numbered(label, rosters), _NOBODY
+            return _settled(members or _numbered(label, rosters))
         named = register.by_name.get("".join(words(label.name)), named)
     by_platform = bool(named)
     naming = label.name if label and label.is_named and not re.search(r"\d", label.name) else path
@@ -36,15 +35,19 @@ def owners(
     named = {key for key in named if register.left.get(key, since) >= since}
     sure, possible = _by_id(register, path, label)
     if id and len(sure) != 1:
-        return register.by_id.get(plain_id(id), set()), _NOBODY
+        return _settled(register.by_id.get(plain_id(id), set()))
     found = named & (sure or possible) or sure | named
     described = " or ".join(map(register.describe, sorted(found)))
     if len(found) > 1:
-        return set(), f"it fits several on the roster: {described}"
+        return found, f"it fits several on the roster: {described}"
     for key in () if found & possible or by_platform else found:
         if other := _like_an_id(path, register.people[key].id):
-            return set(), f"it has the name of {described}, but the ID {other}"
-    return found, _NOBODY
+            return found, f"it has the name of {described}, but the ID {other}"
+    return _settled(found)
+
+
+def _settled(keys: set[str]) -> tuple[set[str], str]:
+    return keys, "" if keys else "it fits nobody on the roster"
 
 
 def _group(label: Label, rosters: list[Roster]) -> set[str]:

@@ -25,10 +25,12 @@ class Student:
     account: str
     enrolled: bool = False  # on some roster, now or earlier
     objection: str = ""  # why these files are nobody's, and are not graded
+    candidates: set[str] = field(default_factory=set)  # the keys of those whose they may be
     number: str = ""  # in their platform's names for files
     title: str = ""  # the name, with the ID if another student has it too
     arrivals: list[Arrival] = field(default_factory=list)
     by_hand: list[ByHand] = field(default_factory=list)
+    may_own: list[Arrival] = field(default_factory=list)  # nobody's files that could be theirs
     adjustments: dict[str, str] = field(default_factory=dict)  # by kind
 
     @cached_property
@@ -38,7 +40,8 @@ class Student:
     @property
     def basis(self) -> str:
         """Changes whenever other files might count."""
-        return digest([[upload.key for upload in group] for group in self.ranked])
+        keys = [[upload.key for upload in group] for group in self.ranked]
+        return digest([keys, "together" in self.adjustments])
 
     def advice(self, assignment: str, adjustment: str) -> str:
         return adjustments.advice(self.id or self.name, assignment, adjustment)
@@ -55,12 +58,16 @@ def sort_out(
         owners |= dict.fromkeys([arrival.upload.key, *arrival.former], students)
         for student in students:
             student.arrivals.append(arrival)
+            for key in student.candidates:
+                roll.enrolled(key).may_own += roll.heeded(student)[-1:]
     for position, entry in log.of(ByHand, assignment):
         for student in owners.get(entry.upload.key) or roll.owners(entry.upload, position):
             student.by_hand.append(entry)
-    for row in rows:
+    for row in sorted(rows, key=lambda row: row.student not in register.sections):
         if row.kind not in ("owns", "ignore"):
-            roll.called(row).adjustments[row.kind] = row.value
+            members = [key for key, name in register.section_of.items() if name == row.student]
+            for student in list(map(roll.enrolled, members)) or [roll.called(row)]:
+                student.adjustments[row.kind] = row.value
         elif not any(map(row.names, log.uploads(assignment))):
             raise ValueError(f"{row.where}: no file for {assignment} is called {row.value!r}")
     found = []
@@ -81,7 +88,7 @@ class _Roll:
         self._own_names = _not_canvas([arrival.upload for arrival in self.arrivals], name)
         self.students: dict[str, Student] = {}
         for key in register.section_of:
-            self._enrolled(key)
+            self.enrolled(key)
 
     def owners(self, upload: Upload, position: int) -> list[Student]:
         if claims := [row for row in self._rows if row.kind == "owns" and row.names(upload)]:
@@ -91,10 +98,11 @@ class _Roll:
         keys, objection = matching.owners(register, path, name, position, upload.id)
         if not keys and not label:  # a zip may be a section's, and a photo beside its notebook
             path = str(upload.place) if upload.notebook else f"{upload.name}/{upload.inner}."
-            keys = matching.owners(register, path, name, position, upload.id)[0]
-        if keys:
-            return list(map(self._enrolled, sorted(keys)))
+            keys, objection = matching.owners(register, path, name, position, upload.id)
+        if not objection:
+            return list(map(self.enrolled, sorted(keys)))
         student = self._unenrolled(upload)
+        student.candidates = keys
         anonymous = label and label.platform == canvas.NAME and not label.key
         had_roster = register.rosters and register.rosters[0].position < position
         if had_roster and not anonymous and not upload.account:
@@ -105,7 +113,7 @@ class _Roll:
 
     def called(self, row: Adjustment) -> Student:
         """The student of an adjustment, who may have handed in only other assignments."""
-        found = {key: self._enrolled(key) for key in self._register.called(row.student)}
+        found = {key: self.enrolled(key) for key in self._register.called(row.student)}
         for assignment in (self._assignment, None):
             for each in map(self._unenrolled, () if found else self._log.uploads(assignment)):
                 if plain_id(row.student) in map(plain_id, (each.name, each.id, each.account)):
@@ -129,7 +137,7 @@ class _Roll:
         labels = [platforms.label(arrival.upload.path) for arrival in kept]
         return [] if all(label and label.typed for label in labels) else kept
 
-    def _enrolled(self, key: str) -> Student:
+    def enrolled(self, key: str) -> Student:
         person = self._register.people[key]
         account = f"{slug(person.name)}_{slug(person.id or digest(key)[:6])}"
         student = Student(key, person.name, person.id, account, True, number=person.number)

@@ -15,6 +15,7 @@ from coursekit.grading.intake.answers import Work
 from coursekit.grading.intake.files import ARCHIVES, Refused
 from coursekit.grading.intake.handout import Handout, plain
 from coursekit.grading.intake.notebooks import Cell
+from coursekit.grading.intake.students import Student
 from coursekit.grading.setting.master import Source
 from coursekit.grading.store.log import Log, Upload
 
@@ -28,6 +29,7 @@ class Submission:
     others: dict[Upload, str] = field(default_factory=dict)  # with their own names, newest first
     refused: dict[Upload, str] = field(default_factory=dict)
     unread: list[Upload] = field(default_factory=list)  # refused, though it might count
+    dropped: list[Upload] = field(default_factory=list)  # replaced, but perhaps not meant to be
     doubts: dict[int, str] = field(default_factory=dict)
     holders: dict[int, Upload] = field(default_factory=dict)  # the notebook that it came from
 
@@ -42,8 +44,9 @@ class _Notebook:
         return "\n".join(plain(cell.text) for cell in self.work.answers[slot])
 
 
-def read(ranked: list[list[Upload]], source: Source, handout: Handout, log: Log) -> Submission:
-    """`ranked` has the files in groups, the newest first."""
+def read(student: Student, source: Source, handout: Handout, log: Log) -> Submission:
+    """With the adjustment `together`, a blank in a newer notebook replaces no answer."""
+    ranked, together = student.ranked, "together" in student.adjustments
     submission, found, faulty, others = Submission(), [], {}, dict[str, Upload]()
     for age, upload in ((age, upload) for age, group in enumerate(ranked) for upload in group):
         try:
@@ -59,7 +62,9 @@ def read(ranked: list[list[Upload]], source: Source, handout: Handout, log: Log)
         except Refused as error:
             faulty[upload], submission.refused[upload] = age, str(error)
     submission.others = {upload: _own_name(upload, ranked) for upload in others.values()}
-    counted = _merge(submission, [each for each in found if each.work.answered] or found, handout)
+    answered = [each for each in found if each.work.answered]
+    counted = _merge(submission, answered or found, handout, together)
+    submission.dropped = [each.upload for each in answered if _is_dropped(each, submission.work)]
     for each in (each for each in found if each not in counted):
         kind = "duplicate" if each.age <= counted[0].age else "an older upload"
         kind += " with more answers" * (each.work.answered > submission.work.answered)
@@ -78,12 +83,22 @@ def is_unread(refused: Upload, older: bool) -> bool:
     return not (older and (refused.notebook or refused.place.suffix.casefold() in ARCHIVES))
 
 
-def _merge(submission: Submission, found: list[_Notebook], handout: Handout) -> list[_Notebook]:
+def _is_dropped(notebook: _Notebook, work: Work) -> bool:
+    """Whether what replaced it may be a sequel: one with other answers, or under half of its."""
+    had, has = ({i for i, cells in w.answers.items() if cells} for w in (notebook.work, work))
+    return bool(had - has) and (bool(has - had) or 2 * len(has) < len(had))
+
+
+def _merge(
+    submission: Submission, found: list[_Notebook], handout: Handout, together: bool
+) -> list[_Notebook]:
     """Each answer is from the newest notebook with its exercise; of equals, from the fullest."""
     found = sorted(found, key=lambda each: (each.age, -each.work.answered, -each.upload.modified))
     work, used = submission.work, []
     for slot in handout.slots:
         holders = [each for each in found if slot in each.work.has]
+        if together:
+            holders = [each for each in holders if each.work.answers[slot]] or holders
         if not holders:
             submission.doubts[slot] = "it is in no notebook that was handed in"
             continue

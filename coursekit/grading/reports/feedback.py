@@ -138,4 +138,6 @@ def _picture(renderer: Any, tokens: Any, i: int, options: Any, env: dict[str, An
 
 _MARKDOWN = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable("table")
 _MARKDOWN.disable(["link", "autolink", "reference"]).add_render_rule("image", _picture)
-_MARKDOWN.use(dollarmath_plugin, allow_labels=False, double_inline=True, renderer=_formula)
+_MARKDOWN.use(
+    dollarmath_plugin, allow_labels=False, allow_digits=False, double_inline=True, renderer=_formula
+)

@@ -33,10 +33,13 @@ class Policy:
         if "waived" in given:
             return None, ""
         if "penalty" in given:
-            return float(given["penalty"].replace(",", ".")), ""
+            return _points(given["penalty"].replace(",", "."), graded), ""
         verdicts = defaultdict(list)  # a file that was on time stays so if it is handed in again
-        for arrival in student.arrivals:
-            verdicts[arrival.upload.content].append(self._verdict(student, arrival))
+        after_late = False
+        for arrival in sorted(student.arrivals, key=lambda arrival: arrival.seen):
+            verdict = self._verdict(student, arrival, after_late)
+            verdicts[arrival.upload.content].append(verdict)
+            after_late |= verdict == _LATE
         verdict = max(min(verdicts[upload.content]) for upload in graded.counted)
         if verdict == _ON_TIME and "late" not in given:
             return None, ""
@@ -45,11 +48,10 @@ class Policy:
             return None, f"nothing says for sure when it was handed in, so {settle}, or else `late`"
         if not self.penalty and self._has_plugin():
             return 0.0, "nbgrader's late plugins are not used, so give --late-penalty"
-        if self.penalty.endswith("%"):
-            return float(self.penalty[:-1]) * sum(graded.points.values()) / 100, ""
-        return float(self.penalty or 0), ""
+        return _points(self.penalty or "0", graded), ""
 
-    def _verdict(self, student: Student, arrival: Arrival) -> int:
+    def _verdict(self, student: Student, arrival: Arrival, after_late: bool) -> int:
+        """`after_late` is whether late work of theirs came before it, as before a mended copy."""
         label, extended = platforms.label(arrival.upload.path), self._extension(student)
         due = extended or self.due
         if due and (time := self._time(student, arrival, label)):
@@ -59,7 +61,8 @@ class Policy:
             return _ON_TIME
         if arrival.late or (label and label.late):
             return _UNSURE if extended else _LATE
-        return _UNSURE if self.due and not _is_from_canvas(student, label) else _ON_TIME
+        needs_date = after_late or (self.due and "undated" not in student.adjustments)
+        return _UNSURE if needs_date and not _is_from_canvas(student, label) else _ON_TIME
 
     def _extension(self, student: Student) -> datetime | None:
         if "extension" in student.adjustments:
@@ -85,6 +88,11 @@ class Policy:
         config = self.assignment.config
         method = config.get("LateSubmissionPlugin", {}).get("penalty_method", "none")
         return method != "none" or "plugin_class" in config.get("AssignLatePenalties", {})
+
+
+def _points(penalty: str, graded: Graded) -> float:
+    unit = sum(graded.points.values()) / 100 if penalty.endswith("%") else 1
+    return float(penalty.removesuffix("%")) * unit
 
 
 def _is_from_canvas(student: Student, label: Label | None) -> bool:

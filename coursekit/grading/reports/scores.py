@@ -4,6 +4,7 @@ It is final only if all that the student handed in was read, and every point was
 by a check or by the instructor.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from coursekit.grading.intake import adjustments
@@ -86,10 +87,7 @@ def results(
         penalty, doubt = policy.judge(student, graded)
         result.late = penalty is not None
         result.penalty = round(max(0, min(penalty or 0, result.earned)), 2)
-        result.doubts = [doubt] * bool(doubt)
-        result.doubts += [_unread(student, uploads[key], source.name) for key in graded.unread]
-        if graded.master != source.digest:
-            result.doubts.append("the master has changed, so run `coursekit grade` again")
+        result.doubts = [doubt] * bool(doubt) + list(_unsettled(student, graded, source))
         found.append(result)
     return found
 
@@ -133,6 +131,22 @@ def _doubt(mark: Mark, answer: str, points: float) -> str:
     return ""
 
 
-def _unread(student: Student, upload: Upload, assignment: str) -> str:
-    settle = student.advice(assignment, f"ignore {adjustments.code(upload)}")
-    return f"{upload.place} was not read, so grade a sound copy, or {settle}"
+def _unsettled(student: Student, graded: Graded, source: Source) -> Iterator[str]:
+    """Each reason why other files might count, with the row that settles it."""
+
+    def ignoring(upload: Upload) -> str:
+        return student.advice(source.name, f"ignore {adjustments.code(upload)}")
+
+    for upload in (arrival.upload for arrival in student.arrivals):
+        if upload.key in graded.unread:
+            yield f"{upload.place} was not read, so grade a sound copy, or {ignoring(upload)}"
+        if upload.key in graded.dropped:
+            yield (
+                f"the earlier {upload.place} has answers that are now blank, so "
+                f"{student.advice(source.name, 'together')} to count them, or {ignoring(upload)}"
+            )
+    newest = max(arrival.position for arrival in student.arrivals)
+    for upload in (arrival.upload for arrival in student.may_own if arrival.position > newest):
+        yield f"the later {upload.place} may be theirs, so say who owns it"
+    if graded.master != source.digest:
+        yield "the master has changed, so run `coursekit grade` again"

@@ -65,12 +65,12 @@ def write(
     ours = (r for r in results if register.section_of.get(r.student.key, section) == section)
     grades = {result.student.key: _grade(result, target, layout) for result in ours}
     table = [[*sheet.header, target.title], *(sheet.rows[i] for i in layout.lead)]
-    changed, untouched = [], []
+    changed, untouched = [], []  # the latter are left out, since a blank might erase a grade
     for key, person in roster.people.items():
         row = [*sheet.rows[person.row][: len(sheet.header)], ""]
         was, grade = row[target.index], grades.get(key, "")
         has_grade = was not in ("", "-", "Needs Grading")
-        if has_grade and not grade and layout.platform != plain.NAME:  # a blank might erase it
+        if has_grade and layout.platform != plain.NAME and (not grade or was == layout.excused):
             untouched.append(register.describe(key))
             continue
         if has_grade and grade and points(was) != points(grade):

@@ -7,13 +7,15 @@ from pathlib import PurePosixPath
 from nbformat import NotebookNode
 from nbgrader import utils
 
+from coursekit.exercises.definitions import bound
+from coursekit.exercises.namespaces import answered
 from coursekit.grading.intake import together
 from coursekit.grading.intake.files import Refused
 from coursekit.grading.intake.handout import Handout
 from coursekit.grading.intake.students import Student
 from coursekit.grading.intake.together import Submission
 from coursekit.grading.running.execute import HIDDEN, Runner
-from coursekit.grading.running.rebuild import file_names, rebuild
+from coursekit.grading.running.rebuild import explain, file_names, rebuild
 from coursekit.grading.running.sandbox import Died, Sandbox
 from coursekit.grading.setting.master import Source
 from coursekit.grading.setting.roles import answers_by_mark, grade_id, is_check, is_marked
@@ -40,6 +42,7 @@ class Marker:
         self._source, self._log = source, log
         self._handout, self._runner = Handout(source), Runner(source, sandbox)
         self._broken = self._runner.failures()
+        self._all_checked = all(map(is_check, filter(is_marked, source.master.cells)))
 
     def mark(self, student: Student) -> Outcome:
         """Whatever one student's files do, the rest of the class is graded."""
@@ -52,7 +55,7 @@ class Marker:
             return Outcome({arrival.upload: reason for arrival in student.arrivals})
 
     def _mark(self, student: Student) -> Outcome:
-        submission = together.read(student.ranked, self._source, self._handout, self._log)
+        submission = together.read(student, self._source, self._handout, self._log)
         counted = [*submission.notebooks, *submission.others]
         if all(upload.place.suffix == ".py" for upload in counted):
             return Outcome(submission.refused | dict.fromkeys(counted, "it is not a notebook"))
@@ -64,62 +67,62 @@ class Marker:
             return Outcome(submission.refused | dict.fromkeys(counted, str(error)))
         graded = Graded(student.basis, self._source.digest, counted, self._source.points)
         graded.messages = messages
-        graded.notes = [
-            "written with another seed, graded with this one"
-        ] * submission.work.other_seed
+        if submission.work.other_seed:
+            graded.notes = ["written with another seed, graded with this one"]
+        graded.dropped = [upload.key for upload in submission.dropped]
         graded.refused = {upload.key: why for upload, why in submission.refused.items()}
         graded.unread = [upload.key for upload in submission.unread]
         cells = {grade_id(cell): cell for cell in notebook.cells}
         for name, answers in answers_by_mark(notebook).items():
             self._score(graded, cells[name], answers, submission)
+        explain(notebook, graded.doubts)
         files = dict(zip(names, submission.others, strict=True))
         return Outcome(submission.refused, graded, notebook, files)
 
     def _score(
-        self,
-        graded: Graded,
-        cell: NotebookNode,
-        answers: list[NotebookNode],
-        submission: Submission,
+        self, graded: Graded, cell: NotebookNode, answers: list[NotebookNode], given: Submission
     ) -> None:
-        name, ids, work = grade_id(cell), list(map(grade_id, answers)), submission.work
+        name, ids = grade_id(cell), list(map(grade_id, answers))
         slots = [i for i in self._handout.slots if grade_id(self._handout.cells[i]) in ids]
-        for slot in submission.holders.keys() & slots:
-            holder = graded.counted.index(submission.holders[slot])
-            graded.holders |= dict.fromkeys([name, *ids], holder)
-        words = "".join(work.words.get(slot, "") for slot in slots)
-        files = self._may_answer(cell, submission, blank=not any(work.answers[i] for i in slots))
+        for slot in given.holders.keys() & slots:
+            graded.holders |= dict.fromkeys([name, *ids], graded.counted.index(given.holders[slot]))
+        doubts = [given.doubts[i] for i in slots if i in given.doubts and given.notebooks]
+        elsewhere = self._elsewhere(cell, slots, given)
         seen = [[answer.source, answer.get("attachments")] for answer in answers]
-        doubts = [submission.doubts.get(slot) for slot in slots] if submission.notebooks else []
-        evidence = [words, *doubts, *(upload.content for upload in files)]
-        graded.answers[name] = digest([*seen, *filter(None, evidence)])
-        score = graded.checked[name] = _checked(cell) if submission.notebooks else None
+        graded.answers[name] = digest([*seen, *doubts, *elsewhere.values()])
+        score = graded.checked[name] = _checked(cell) if given.notebooks else None
         if score is not None and score < graded.points[name]:
             errors = [graded.messages.get(i, "") for i in (*ids, name)]
-            curable = (
-                [f"the master's own solution fails here: {self._broken[name]}"]
-                if name in self._broken
-                else []
-            )
-            curable += filter(_ABSENT.match, errors)
+            curable = list(filter(_ABSENT.match, errors))
+            if name in self._broken:
+                curable.insert(0, f"the master's own solution fails here: {self._broken[name]}")
             graded.retry |= bool(curable)
-            doubts += curable
-            if name in work.passed and not errors[-1].startswith(HIDDEN):
+            if name in given.work.passed and not errors[-1].startswith(HIDDEN):
                 doubts.append("its check passed in the student's copy, but fails here")
-            if words:
-                doubts.append("its cell is blank, but there is text elsewhere")
-            if files:
-                doubts.append(f"it may be answered in {', '.join(u.place.name for u in files)}")
-        if doubt := next(filter(None, doubts), None):
-            graded.doubts[name] = doubt
+            doubts = [*curable, *doubts, *elsewhere]
+        if doubts:
+            graded.doubts[name] = doubts[0]
 
-    def _may_answer(self, cell: NotebookNode, submission: Submission, blank: bool) -> list[Upload]:
-        """A module may hold blank code. Any other file is for the written answers, if any."""
-        modules = [upload for upload in submission.others if upload.place.suffix == ".py"]
-        papers = [upload for upload in submission.others if upload not in modules]
-        if not is_check(cell):
-            return papers
-        return modules * blank + papers * all(map(is_check, filter(is_marked, self._handout.cells)))
+    def _elsewhere(self, cell: NotebookNode, slots: list[int], given: Submission) -> dict[str, str]:
+        """Each sign that its answer is somewhere else, with what is there."""
+        found, asked = {}, answered(cell.source)
+        if words := "".join(given.work.words.get(slot, "") for slot in slots):
+            found["its cell is blank, but there is text elsewhere"] = words
+        extras, check = given.work.extras, max(slots, default=len(self._handout.cells)) + 1
+        later = (extra for i in extras if i > check for extra in extras[i])
+        if again := [c.text for c in later if c.kind == "code" and bound(c.text) & asked]:
+            found["it is answered again below its check"] = "".join(again)
+        blank, papers = not any(given.work.answers[i] for i in slots), dict[str, str]()
+        for upload in given.others:
+            if upload.place.suffix != ".py":  # which is for the written answers, if there are any
+                may_answer = not is_check(cell) or self._all_checked
+            else:
+                code = (self._log.content(upload.content) or b"").decode(errors="replace")
+                may_answer = blank and is_check(cell) and (not asked or bool(bound(code) & asked))
+            papers |= {upload.content: upload.place.name} if may_answer else {}
+        if papers:
+            found[f"it may be answered in {', '.join(papers.values())}"] = "".join(papers)
+        return found
 
     def _scratch(self, submission: Submission) -> dict[str, bytes]:
         """A module is there too without the ID or the name that was put before its own."""

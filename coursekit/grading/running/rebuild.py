@@ -11,9 +11,11 @@ from urllib.parse import quote, unquote
 from nbformat import NotebookNode, from_dict, v4
 from nbgrader import utils
 
+from coursekit import web
 from coursekit.grading.intake.answers import Work
 from coursekit.grading.intake.notebooks import Cell
 from coursekit.grading.setting.master import Source
+from coursekit.grading.setting.roles import grade_id
 
 PICTURES = ("image/png", "image/jpeg", "image/gif", "image/webp")
 _INERT = re.compile(r".*\.(png|jpe?g|gif|webp|heic|pdf|docx?|odt|txt)", re.I)
@@ -48,16 +50,25 @@ def rebuild(work: Work, source: Source, files: list[str]) -> NotebookNode:
     return NotebookNode(source.unsolved, cells=cells, nbformat_minor=v4.nbformat_minor)
 
 
+def explain(notebook: NotebookNode, doubts: dict[str, str]) -> None:
+    """Put the reason for each doubt above its cell."""
+    for i, cell in reversed(list(enumerate(notebook.cells))):
+        if reason := doubts.get(grade_id(cell)):
+            note = _markdown(web.render("feedback/look.html", reason=" ".join(reason.split())))
+            notebook.cells.insert(i, NotebookNode(note, id=f"look-{i}"))
+
+
 def _safe(name: str) -> str:
     return re.sub(r"[^\w.-]", "_", PurePosixPath(name).name)[-60:]
 
 
 def _listing(files: list[str]) -> NotebookNode:
-    lines = ["**Also handed in**"]
-    for name in files:
-        lines.append(f"[`{name}`]({quote(name)})")
-        lines += [f"![]({quote(name)})"] * (mimetypes.guess_type(name)[0] in PICTURES)
-    return NotebookNode(cell_type="markdown", source="\n\n".join(lines), metadata={})
+    pictures = [name for name in files if mimetypes.guess_type(name)[0] in PICTURES]
+    return _markdown(web.render("feedback/files.html", files=files, pictures=pictures))
+
+
+def _markdown(html: str) -> NotebookNode:
+    return NotebookNode(cell_type="markdown", source=str(html), metadata={})
 
 
 def _new(kind: str, cells: list[Cell], files: list[str]) -> NotebookNode:

@@ -34,23 +34,31 @@ def files_beside(assignment: Assignment) -> list[str]:
     return sorted(Path(path).relative_to(folder).as_posix() for path in paths)
 
 
-def named(files: Iterable[str], master: NotebookNode, shown: NotebookNode) -> list[str]:
-    """The files that `shown` or the code of an answer names, imports, or names the folder of."""
+def named(files: Iterable[str], master: NotebookNode, *shown: NotebookNode) -> list[str]:
+    """The files that the first of `shown`, or the code of an answer, names or imports.
+
+    A folder named as `data/` stands for its files, but for those that only the others name.
+    """
     answers = [c for c in master.cells if utils.is_solution(c) and c.cell_type == "code"]
-    parts = [re.sub(r"(?m)(^|\s)#.*", "", cell.source) for cell in answers]
-    text = unquote("\n".join([*parts, *(cell.source for cell in shown.cells)]))
+    code = [re.sub(r"(?m)(^|\s)#.*", "", cell.source) for cell in answers]
+    text, *others = (unquote("\n".join([*code, *(c.source for c in nb.cells)])) for nb in shown)
+    found = []
+    for file in map(PurePosixPath, files):
+        folders = "|".join(re.escape(str(folder)) for folder in file.parents[:-1])
+        whole = folders and re.search(rf"""["'`](\./)?({folders})/(["'`]|[^"'`]*[*{{])""", text)
+        if _names(text, file) or (whole and not any(_names(other, file) for other in others)):
+            found.append(str(file))
+    return found
 
-    def is_named(file: PurePosixPath) -> bool:
-        patterns = [rf"(?<![\w.-])(?<!\w/){re.escape(str(file))}(?![\w-]|\.\w)"]
-        for folder in map(re.escape, map(str, file.parents[:-1])):
-            patterns.append(rf"""["'`](\./)?{folder}(/?["'`]|/[^"'`]*[*{{])""")
-        if file.suffix == ".py":
-            patterns.append(
-                rf"^\s*(from|import( [\w., ]+,)?) +{re.escape(Path(file.parts[0]).stem)}\b"
-            )
-        return any(re.search(pattern, text, re.M | re.A) for pattern in patterns)
 
-    return [file for file in files if is_named(PurePosixPath(file))]
+def _names(text: str, file: PurePosixPath) -> bool:
+    """As a path, as the parts of one, or as a module."""
+    module = re.escape(PurePosixPath(file.parts[0]).stem)
+    if file.suffix == ".py" and re.search(rf"(?m)^\s*(from|import( [\w., ]+,)?) +{module}\b", text):
+        return True
+    forms = map(re.escape, (str(file), *file.parts))
+    whole, *parts = (re.search(rf"(?a)(?<![\w.-])(?<!\w/){f}(?![\w-]|\.\w)", text) for f in forms)
+    return bool(whole or all(parts))
 
 
 def _without_nbgraders_role(cells: list[NotebookNode]) -> list[NotebookNode]:

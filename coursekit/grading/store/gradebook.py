@@ -57,6 +57,7 @@ class Graded(msgspec.Struct, omit_defaults=True):
     doubts: dict[str, str] = {}  # why a score may be unfair
     refused: dict[str, str] = {}  # why a file does not count, by its key
     unread: list[str] = []  # the keys of those that might have changed the score
+    dropped: list[str] = []  # the keys of those whose answers may still be meant
     notes: list[str] = []
     retry: bool = False  # something that it needs was absent
     marks: dict[str, Mark] = {}  # these four are as Formgrader last had them

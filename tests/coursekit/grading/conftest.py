@@ -28,7 +28,7 @@ def each_notebook_runs_once(earlier_runs, monkeypatch):
     def once(runner, cells, files, trusted=False):
         key = json.dumps([cell.source for cell in cells]), *files.items()
         if key not in earlier_runs:
-            earlier_runs[key] = run(runner, cells, files, trusted), cells
+            earlier_runs[key] = run(runner, cells, files, trusted), list(cells)
         messages, earlier = earlier_runs[key]
         for cell, done in zip(cells, earlier, strict=True):
             cell.update({name: done[name] for name in ("outputs",) if name in done})

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 import pytest
 
-from tests.coursekit.grading.classroom import PNG, zip_of
+from tests.coursekit.grading.classroom import PNG, PROOF, cell, zip_of
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("each_notebook_runs_once")]
 
@@ -102,3 +102,40 @@ def test_a_photo_goes_with_the_notebook_beside_it_or_the_zip_that_is_claimed(cou
     course.adjust(row.replace("ID", "02"))
     course.grade()
     assert [status[-9:] for status in course.statuses()] == ["IMG_8.png", "IMG_9.png"]
+
+
+@pytest.mark.parametrize(("choice", "score"), [(0, "8"), (1, "2")])
+def test_a_sequel_with_one_forgotten_answer_wipes_nothing_unasked(course, choice, score):
+    course.grade(course.batch("first", {"01.ipynb": course.coded()}), *course.roster(ROSTER))
+    sequel = course.blank()
+    cell(sequel, "nearest--written").source = PROOF
+    printed = course.grade(course.batch("second", {"01.ipynb": sequel}))
+    course.mark("Ana_01", "nearest--written", 2)
+    course.grade()
+    assert course.uploaded()["01"] == ""
+    course.adjust(re.findall("add `(.+?)`", printed)[choice])
+    course.grade()
+    assert course.uploaded()["01"] == score
+
+
+def test_a_mended_copy_of_late_work_is_not_taken_as_on_time(course):
+    course.grade(course.batch("late", {"ana.ipynb": b"{"}), "--late", "--late-penalty", "1")
+    course.grade(course.batch("mended", {"ana.ipynb": course.coded()}))
+    assert "nothing says for sure when" in course.statuses()[0]
+
+
+def test_a_later_file_that_may_be_theirs_holds_a_score_back(course):
+    roster = course.roster(ROSTER + "04,Ana\n")
+    course.grade(course.batch("first", {"01.ipynb": course.half_coded()}), *roster)
+    course.grade(course.batch("second", {"Ana.ipynb": course.coded()}))
+    assert course.uploaded()["01"] == "" and "Ana.ipynb may be theirs" in course.statuses()[1]
+    course.adjust("04,spread,owns Ana.ipynb")
+    course.grade()
+    assert course.uploaded() == {"01": "4", "02": "", "03": "", "04": "6"}
+
+
+def test_a_row_may_be_for_a_whole_section(course):
+    files = {"01.ipynb": course.coded(), "02.ipynb": course.coded()}
+    course.adjust("02，spread，penalty 10%", "roster,spread,undated")
+    course.grade(course.batch("all", files), *course.roster(ROSTER), "--due", "2027-03-01 23:59")
+    assert course.uploaded() == {"01": "6", "02": "5", "03": ""}

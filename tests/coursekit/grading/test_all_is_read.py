@@ -11,7 +11,7 @@ from nbformat import v4
 
 from coursekit.course import ROOT
 from coursekit.exercises import copies, markers, masters
-from tests.coursekit.grading.classroom import PNG, PROOF, Course, cell, insert, zip_of
+from tests.coursekit.grading.classroom import PNG, PROOF, Course, cell, insert, stripped, zip_of
 
 pytestmark = pytest.mark.slow
 
@@ -55,6 +55,9 @@ def graded(assigned, tmp_path_factory):
     formula = r"$\href{javascript:alert(4)}{x}$ $\text{<img src=x>}$ ![](//example.org/a.png)"
     needing = course.coded({"scatter--answer": USES_HELPER})
     inner = zip_of({"hw/a.ipynb": needing, "hw/helper.py": HELPER})
+    wrong = course.coded({"scatter--answer": "scatter = np.cov"})
+    stub = cell(course.blank(), "widest--answer").source
+    unfinished = course.coded({"scatter--answer": USES_HELPER, "widest--answer": stub})
     rival = course.coded({"scatter--answer": "scatter = np.cov"})
     for name, work in {
         "plain.ipynb": insert(plain, "scatter", "scatter(np.eye(2))"),
@@ -72,6 +75,10 @@ def graded(assigned, tmp_path_factory):
         "typed_3_assignsubmission_onlinetext/onlinetext.html": f"<p>{WORDS}</p>".encode(),
         "rivals.zip": zip_of({"a.ipynb": course.coded(), "b.ipynb": rival}),
         "half.zip": zip_of({"a.ipynb": course.coded(), "b.ipynb": b'{"cells": ['}),
+        "below.ipynb": insert(wrong, "scatter", cell(plain, "scatter--answer").source),
+        "module.zip": zip_of({"a.ipynb": unfinished, "helper.py": HELPER}),
+        "all-module.zip": zip_of({"a.ipynb": unfinished, "helper.py": HELPER + b"\nwidest = 1"}),
+        "stripped.ipynb": stripped(insert(course.coded(), "widest", "print('done')  # a try")),
         "photos.zip": zip_of({"1.png": PNG}),
     }.items():
         course.hand_in(name, work)
@@ -95,7 +102,7 @@ def test_an_explanation_in_the_wrong_place_is_no_final_zero(graded, student):
     assert WORDS in shown(graded, student)
 
 
-@pytest.mark.parametrize("student", ["plain", "nested", "canvas"])
+@pytest.mark.parametrize("student", ["plain", "nested", "canvas", "stripped"])
 def test_work_that_was_all_read_is_final(graded, student):
     assert (graded.first[student]["status"], graded.first[student]["score"]) == ("graded", "6")
 
@@ -111,7 +118,7 @@ def test_work_that_was_all_read_is_final(graded, student):
 def test_proofs_in_other_files_reach_the_marker(graded, student, account, files):
     assert "look at nearest: it may be answered in" in graded.first[student]["status"]
     assert beside(graded, account) == files
-    assert all(f"]({name})" in shown(graded, account) for name in files)
+    assert all(f'href="{name}"' in shown(graded, account) for name in files)
 
 
 def test_a_picture_in_an_answer_is_shown_to_the_marker_and_in_feedback(graded):
@@ -134,6 +141,13 @@ def test_rival_answers_and_a_damaged_notebook_need_a_look(graded):
     assert "scatter = np.cov" in shown(graded, "rivals")
     assert "half.zip/b.ipynb was not read" in graded.first["half"]["status"]
     assert not any(graded.first[name]["status"].startswith("graded") for name in ("rivals", "half"))
+
+
+def test_code_that_may_be_the_answer_needs_a_look_with_its_reason_in_formgrader(graded):
+    assert "scatter: it is answered again below its check" in graded.first["below"]["status"]
+    assert "it is answered again below its check" in shown(graded, "below")
+    assert "widest: it may be answered in helper.py" in graded.first["all-module"]["status"]
+    assert (graded.first["module"]["status"], graded.first["module"]["score"]) == ("graded", "3")
 
 
 def test_work_that_is_all_photos_can_be_marked(graded):

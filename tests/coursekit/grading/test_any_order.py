@@ -160,7 +160,7 @@ class History:
         return fits[0] if len(fits) == 1 else None
 
     def arrivals(self):
-        """For each file, when it was last new or changed, and whether it first came late."""
+        """For each file, its rank, and whether it is late; None if that is unsure."""
         time, late, held, first = {}, {}, {}, {}
         for now, batch in enumerate(self.batches):
             for file in batch.files:
@@ -177,7 +177,22 @@ class History:
             gone = [time[f] for f in own if f not in present and first[f] == first[file]]
             return (max([time[file], *gone]), True) if file in present else (time[file], False)
 
+        after_late = set()
+        for file in sorted(time, key=time.get):
+            if late[file]:
+                after_late.add(self.owner(file.label))
+            elif self.owner(file.label) in after_late:
+                late[file] = None
         return {file: rank(file) for file in time}, late
+
+    def may_own_more(self, student):
+        """Whether a file that fits both namesakes came after all of this one's."""
+        came = {}
+        for now, batch in enumerate(self.batches):
+            came = dict.fromkeys(batch.files, now) | came
+        newest = max(now for file, now in came.items() if self.owner(file.label) == student)
+        later = [file for file, now in came.items() if now > newest and not self.owner(file.label)]
+        return any(file.label == self.names.get(student) for file in later)
 
     def standings(self, desk):
         """Of those who handed something in."""
@@ -211,11 +226,15 @@ class History:
 
         newest = max((time[file] for file in (code, proof) if file), default=())
         unread = any(not any(file.content) and time[file] >= newest for file in files)
-        on_time = {file.content for file in files if not late[file]}
-        penalty = PENALTY * any(file.content not in on_time for file in counted)
+        verdicts = [{late[f] for f in files if f.content == file.content} for file in counted]
+        penalty = PENALTY * ({True} in verdicts)
+        unsure = not penalty and any(False not in each for each in verdicts)
+        proofs = [file for file in files if file.proof not in (None, BLANK)]
+        sequel = text == BLANK and any(not (code and file.code) for file in proofs)
+        doubt = unread or unsure or sequel or self.may_own_more(student)
         score = round(max(0, sum(scores.values()) - penalty), 2)
         comments = [None, *(text for label, text in desk.comments if self.owner(label) == student)]
-        return Standing(score, all(settled.values()) and not unread, marks, comments[-1])
+        return Standing(score, all(settled.values()) and not doubt, marks, comments[-1])
 
     def uploads(self, desk):
         final = {id: each.score for id, each in self.standings(desk).items() if each.final}

@@ -118,6 +118,11 @@ def test_a_master_of_ones_own_has_a_secret_seed_and_is_not_rewritten(tmp_path):
 def test_only_the_files_that_the_master_names_go_out(course):
     folder = course.source.parent
     (folder / "data").mkdir()
+    (folder / "more").mkdir()
+    for name in ("more/train.csv", "more/key.txt", "data/hidden.csv"):
+        (folder / name).write_text("")
+    course.edit_master("cloud = rng", "path = 'more', 'train.csv'\ncloud = rng")
+    course.edit_master("** 2 / 39", "** 2 / 39 + len(open('data/hidden.csv').read())")
     names = ["solutions.txt", "spread.bak", "cloud.csv", "tools.py", "data/a.csv", "expected.txt"]
     for name in names:
         (folder / name).write_text("8")
@@ -126,9 +131,9 @@ def test_only_the_files_that_the_master_names_go_out(course):
     course.edit_master("rng = seeded", "import tools\nrng = seeded")
     course.edit_master("8 * np.cov", "int(open('expected.txt').read()) * np.cov")
     course.edit_master("as required.", "as solutions.txt shows.")
-    assert "stay behind: solutions.txt, spread.bak" in course.assign()
+    assert "stay behind: more/key.txt, solutions.txt, spread.bak" in course.assign()
     out = {p.relative_to(course.release.parent).as_posix() for p in snapshot(course.release.parent)}
-    assert out == {"spread.ipynb", "cloud.csv", "tools.py", "data/a.csv"}
+    assert out == {"spread.ipynb", "cloud.csv", "tools.py", "data/a.csv", "more/train.csv"}
     course.hand_in("ana.ipynb", course.coded())
     course.grade()
     assert course.scores() == [("ana", "6")]

@@ -49,7 +49,8 @@ def people(text):
 
 
 def fits(found, path, since=0):
-    return sorted(found.people[key].id for key in matching.owners(found, path, "lda", since)[0])
+    keys, objection = matching.owners(found, path, "lda", since)
+    return [] if objection else sorted(found.people[key].id for key in keys)
 
 
 def sections(found):
