@@ -2,9 +2,11 @@
 
 import json
 import mimetypes
+import re
 import zipfile
 from base64 import b64encode
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote
@@ -25,6 +27,8 @@ from coursekit.grading.running.rebuild import PICTURES
 from coursekit.grading.setting.roles import answers_by_mark, exercise_of, grade_id
 from coursekit.grading.store.folder import Assignment, write
 from coursekit.grading.store.gradebook import Graded
+
+_LONGEST_FORMULA = 1000
 
 
 def write_all(assignment: Assignment, results: list[Result]) -> None:
@@ -123,17 +127,19 @@ def _answer(cell: NotebookNode, folder: Path) -> Markup:
 
 
 def _formula(tex: str, how: dict[str, Any]) -> str:
-    try:
-        return mathml(tex, how["display_mode"])
-    except ValueError:
-        return Markup("<code>{}</code>").format(tex)
+    """The converter can be crashed by deep nesting, which length or a macro allows."""
+    with suppress(ValueError):
+        if len(tex) <= _LONGEST_FORMULA and not re.search(r"\\(\w*command|[gex]?def|let)\b", tex):
+            return mathml(tex, how["display_mode"])
+    return str(Markup("<code>{}</code>").format(tex))
 
 
 def _picture(renderer: Any, tokens: Any, i: int, options: Any, env: dict[str, Any]) -> str:
     """One that was pasted in or handed in. Any other address stays text."""
     name = unquote(tokens[i].attrs["src"])
     address = env.get("pictures", {}).get(name)
-    return Markup('<img src="{}" alt="Your picture">').format(address) if address else escape(name)
+    picture = Markup('<img src="{}" alt="Your picture">').format(address)
+    return str(picture if address else escape(name))
 
 
 _MARKDOWN = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable("table")

@@ -38,7 +38,8 @@ class Grader:
         try:
             marker = Marker(source, sandbox, self.log)
             pending = {pool.submit(marker.mark, student): student for student in due}
-            for future in tqdm(as_completed(pending), "Grading", len(due), disable=not due):
+            done = as_completed(pending)
+            for future in tqdm(done, "Grading", len(due), unit=" students", disable=not due):
                 student, outcome = pending.pop(future), future.result()
                 if outcome.graded:
                     self._enter(student.account, outcome.graded, outcome)

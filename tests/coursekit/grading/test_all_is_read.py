@@ -75,6 +75,7 @@ def graded(assigned, tmp_path_factory):
         "typed_3_assignsubmission_onlinetext/onlinetext.html": f"<p>{WORDS}</p>".encode(),
         "rivals.zip": zip_of({"a.ipynb": course.coded(), "b.ipynb": rival}),
         "half.zip": zip_of({"a.ipynb": course.coded(), "b.ipynb": b'{"cells": ['}),
+        "deep.ipynb": course.coded({"nearest--written": f"${'{' * 50_000}x{'}' * 50_000}$"}),
         "below.ipynb": insert(wrong, "scatter", cell(plain, "scatter--answer").source),
         "module.zip": zip_of({"a.ipynb": unfinished, "helper.py": HELPER}),
         "all-module.zip": zip_of({"a.ipynb": unfinished, "helper.py": HELPER + b"\nwidest = 1"}),
@@ -127,6 +128,7 @@ def test_a_picture_in_an_answer_is_shown_to_the_marker_and_in_feedback(graded):
     for student in ("pictured", "embedded"):
         page = graded.feedback(student).read_text("utf-8")
         assert page.count("base64") == page.count('<img src="data:image/png;base64,iVBOR') == 1
+        assert "&lt;" not in page.partition("3. The mean")[2]
 
 
 def test_a_students_link_is_text(graded):
@@ -134,6 +136,10 @@ def test_a_students_link_is_text(graded):
         r"\]\(|\]:|<javascript|\\href", shown(graded, "links").split("[x]")[1][:200]
     )
     assert not re.search(r"<(a|img)\b|href=", graded.feedback("links").read_text("utf-8"))
+
+
+def test_a_formula_too_deep_to_typeset_stays_as_it_was_typed(graded):
+    assert "<code>{{{{" in graded.feedback("deep").read_text("utf-8")
 
 
 def test_rival_answers_and_a_damaged_notebook_need_a_look(graded):
