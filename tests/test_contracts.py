@@ -16,7 +16,9 @@ from tools.contracts import trespasses
 pytestmark = pytest.mark.any_version
 
 SETTINGS = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["tool"]["importlinter"]
-ONE_WAY, LAYERS, NO_CYCLE, PRIVATE = (contract["name"] for contract in SETTINGS["contracts"])
+ONE_WAY, LAYERS, GRADING, NO_CYCLE, PRIVATE = (
+    contract["name"] for contract in SETTINGS["contracts"]
+)
 MODULES = {"kit", "kit.cli", "kit._top", "kit.a", "kit.a.open", "kit.a._shut", "kit.a.deep"}
 MODULES |= {"kit.a.deep.open", "kit.ab", "kit.ab.open"}
 
@@ -28,11 +30,24 @@ MODULES |= {"kit.a.deep.open", "kit.ab", "kit.ab.open"}
         ({"mlcore/new.py": "import coursekit.web"}, {ONE_WAY}),
         ({"coursekit/web/new.py": "def f():\n    import coursekit.cli"}, {LAYERS, NO_CYCLE}),
         ({"coursekit/tables/new.py": "import coursekit.drills"}, {LAYERS}),
+        (
+            {"coursekit/grading/store/new.py": "import coursekit.grading.intake"},
+            {GRADING, NO_CYCLE},
+        ),
         ({"coursekit/loose.py": ""}, {LAYERS}),
         ({"mlcore/one.py": "import mlcore.two", "mlcore/two.py": "import mlcore.one"}, {NO_CYCLE}),
         ({"coursekit/tables/new.py": "from mlcore import _checks"}, {PRIVATE}),
     ],
-    ids=["none", "backwards", "upwards", "sideways", "in no layer", "cycle", "private"],
+    ids=[
+        "none",
+        "backwards",
+        "upwards",
+        "sideways",
+        "in grading",
+        "in no layer",
+        "cycle",
+        "private",
+    ],
 )
 def test_a_breach_breaks_its_own_contract(tmp_path, added, broken):
     for package in "coursekit", "mlcore", "tools":

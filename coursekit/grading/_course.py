@@ -52,9 +52,10 @@ class Class:
 
     def results(self, refused: dict[str, dict[Upload, str]]) -> list[scores.Result]:
         """With the marks that Formgrader has at this moment."""
-        book, penalty = self.gradebook, self.log.options(self.assignment.name).penalty
+        book, options = self.gradebook, self.log.options(self.assignment.name)
         book.log_changes(self.log)
-        policy = Policy(self.assignment, self.register, penalty, book.due, book.extensions())
+        due = book.due or options.due
+        policy = Policy(self.assignment, self.register, options.penalty, due, book.extensions())
         return scores.results(self.students(), book.graded, refused, self.source, policy)
 
 
@@ -78,4 +79,4 @@ def write_term(root: Path) -> None:
             raise nothing
         rows = term.rows(found, full, register)
         write_table(root / "term.csv", table.for_excel(rows), root / ".coursekit" / "term.csv")
-    print(f"The table of {len(rows) - 1} students: {root.resolve() / 'term.csv'}")
+    print(f"The table: {root.resolve() / 'term.csv'}")

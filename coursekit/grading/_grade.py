@@ -42,7 +42,6 @@ def grade(assignment: Assignment, submissions: Path, options: Options) -> None:
     """Grade what is new or changed, then write the tables and the feedback for everyone."""
     if not assignment.source.exists():
         raise ValueError(f"there is no master {assignment.source}: run `coursekit assign` first")
-    due = adjustments.deadline(options.due) if options.due not in (None, "none") else None
     readable = None if options.unconfined else guard.readable([assignment.root, submissions])
     with Sandbox(readable) as sandbox:
         source = master.load(assignment)
@@ -60,11 +59,9 @@ def grade(assignment: Assignment, submissions: Path, options: Options) -> None:
             log.save()  # only now, since any of those steps may refuse
             adjustments.add(assignment.root, [])
             if options.due:
-                gradebook.set_due(due)
-            results = group.results(
-                Grader(assignment, log, gradebook).grade(students, source, sandbox)
-            )
-            _show(group, results)
+                gradebook.set_due(log.options(assignment.name).due)
+            refused = Grader(assignment, log, gradebook).grade(students, source, sandbox)
+            _show(group, results := group.results(refused))
             _report(group, results, given)
             if log.undoing(assignment.name) is not None:
                 log.save([Reported(assignment.name)])
@@ -118,6 +115,9 @@ def _choose(assignment: Assignment, options: Options, log: Log, now: datetime) -
         chosen = replace(chosen, columns=tuple(columns.items()))
     if options.late_penalty is not None:
         chosen = replace(chosen, penalty=options.late_penalty)
+    if options.due:
+        due = None if options.due == "none" else adjustments.deadline(options.due)
+        chosen = replace(chosen, due=due)
     log.entries += {chosen} - {log.options(name)}
     return register
 

@@ -40,7 +40,7 @@ def code(upload: Upload, whole: bool = False) -> str:
 
 def deadline(text: str) -> datetime:
     """A time without seconds lasts to the end of its minute."""
-    text = text.strip().replace("T", " ") + ":59" * (text.count(":") == 1)
+    text = text.strip().replace("T", " ").replace("/", "-") + ":59" * (text.count(":") == 1)
     with suppress(ValueError):
         return datetime.strptime(text, "%Y-%m-%d %H:%M:%S")
     raise ValueError('give a day and a time, such as "2027-03-01 23:59"')

@@ -66,6 +66,8 @@ def sort_out(
     for row in sorted(rows, key=lambda row: row.student not in register.sections):
         if row.kind not in ("owns", "ignore"):
             members = [key for key, name in register.section_of.items() if name == row.student]
+            if members and register.called(row.student):
+                raise ValueError(f"{row.where}: {row.student!r} is both a section and a student")
             for student in list(map(roll.enrolled, members)) or [roll.called(row)]:
                 student.adjustments[row.kind] = row.value
         elif not any(map(row.names, log.uploads(assignment))):

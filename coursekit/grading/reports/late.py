@@ -54,9 +54,11 @@ class Policy:
         """`after_late` is whether late work of theirs came before it, as before a mended copy."""
         label, extended = platforms.label(arrival.upload.path), self._extension(student)
         due = extended or self.due
-        if due and (time := self._time(student, arrival, label)):
-            stale = arrival.late and not extended and label and label.platform == moodle.NAME
-            return _LATE if time > due else _UNSURE if stale else _ON_TIME
+        if due and (times := self._times(student, arrival, label)):
+            verdicts = {time > due for time in times}
+            if arrival.late and not extended and label and label.platform == moodle.NAME:
+                verdicts.add(True)  # its worksheet may be an old one
+            return _UNSURE if len(verdicts) > 1 else _LATE if True in verdicts else _ON_TIME
         if extended and arrival.time <= extended:
             return _ON_TIME
         if arrival.late or (label and label.late):
@@ -70,19 +72,15 @@ class Policy:
         more = self.extensions.get(student.account)
         return self.due + more if self.due and more else None
 
-    def _time(self, student: Student, arrival: Arrival, label: Label | None) -> datetime | None:
-        """Moodle's is in the first worksheet to be given with the file or after it."""
+    def _times(self, student: Student, arrival: Arrival, label: Label | None) -> list[datetime]:
+        """Moodle's are in the worksheets given with the file or after it, until the next file."""
         if not label or label.platform != moodle.NAME:
-            return label.date if label else arrival.upload.stamp
-        for roster in self.register.rosters:
-            person = roster.people.get(student.key)
-            if (
-                person
-                and roster.serves(self.assignment.name)
-                and roster.export.time >= arrival.time
-            ):
-                return moment(person.submitted)
-        return None
+            return list(filter(None, [label.date if label else arrival.upload.stamp]))
+        later = (other.time for other in student.arrivals if other.time > arrival.time)
+        until, rosters = min(later, default=datetime.max), self.register.rosters
+        given = (r for r in rosters if arrival.time <= r.export.time < until)
+        rows = (r.people.get(student.key) for r in given if r.serves(self.assignment.name))
+        return list(filter(None, map(moment, {row.submitted for row in rows if row})))
 
     def _has_plugin(self) -> bool:
         config = self.assignment.config

@@ -72,32 +72,37 @@ class Marker:
         graded.dropped = [upload.key for upload in submission.dropped]
         graded.refused = {upload.key: why for upload, why in submission.refused.items()}
         graded.unread = [upload.key for upload in submission.unread]
-        cells = {grade_id(cell): cell for cell in notebook.cells}
-        for name, answers in answers_by_mark(notebook).items():
-            self._score(graded, cells[name], answers, submission)
+        for cell in filter(is_marked, notebook.cells):
+            self._score(graded, cell, notebook, submission)
         explain(notebook, graded.doubts)
         files = dict(zip(names, submission.others, strict=True))
         return Outcome(submission.refused, graded, notebook, files)
 
     def _score(
-        self, graded: Graded, cell: NotebookNode, answers: list[NotebookNode], given: Submission
+        self, graded: Graded, cell: NotebookNode, notebook: NotebookNode, given: Submission
     ) -> None:
-        name, ids = grade_id(cell), list(map(grade_id, answers))
+        answers = answers_by_mark(notebook)[name := grade_id(cell)]
+        ids = list(map(grade_id, answers))
         slots = [i for i in self._handout.slots if grade_id(self._handout.cells[i]) in ids]
         for slot in given.holders.keys() & slots:
             graded.holders |= dict.fromkeys([name, *ids], graded.counted.index(given.holders[slot]))
         doubts = [given.doubts[i] for i in slots if i in given.doubts and given.notebooks]
         elsewhere = self._elsewhere(cell, slots, given)
-        seen = [[answer.source, answer.get("attachments")] for answer in answers]
+        # An nbgrader task has no answer cell, so its work may be in any that the student added.
+        added = [c.text for i in sorted(given.work.extras) for c in given.work.extras[i]]
+        seen = [[each.source, each.get("attachments")] for each in answers]
+        seen += [[text, None] for text in added if utils.is_task(cell)]
         graded.answers[name] = digest([*seen, *doubts, *elsewhere.values()])
         score = graded.checked[name] = _checked(cell) if given.notebooks else None
         if score is not None and score < graded.points[name]:
-            errors = [graded.messages.get(i, "") for i in (*ids, name)]
+            errors = _errors([*answers, cell])
+            if any(error.startswith("NameError") for error in errors):  # as after a failed import
+                errors += _errors([each for each in notebook.cells if not grade_id(each)])
             curable = list(filter(_ABSENT.match, errors))
             if name in self._broken:
                 curable.insert(0, f"the master's own solution fails here: {self._broken[name]}")
             graded.retry |= bool(curable)
-            if name in given.work.passed and not errors[-1].startswith(HIDDEN):
+            if name in given.work.passed and not graded.messages.get(name, "").startswith(HIDDEN):
                 doubts.append("its check passed in the student's copy, but fails here")
             doubts = [*curable, *doubts, *elsewhere]
         if doubts:
@@ -133,6 +138,12 @@ class Marker:
                 own = PurePosixPath(name).name
                 aliases |= {own[m.end() :]: files[name] for m in re.finditer(r"^|[-_ ]", own)}
         return aliases | files
+
+
+def _errors(cells: list[NotebookNode]) -> list[str]:
+    """In full, hidden tests' too, so they are for the instructor alone."""
+    outputs = (output for cell in cells for output in cell.get("outputs", ()))
+    return [output.traceback[0] for output in outputs if output.output_type == "error"]
 
 
 def _checked(cell: NotebookNode) -> float | None:

@@ -21,9 +21,9 @@ def require_roles(master: NotebookNode) -> None:
         unknown, advice = _without_nbgraders_role(cells), "make it Read-only in nbgrader's toolbar"
     else:
         unknown, advice = masters.unlabelled(cells[1:]), f"start it with the line {masters.GIVEN!r}"
-    if unknown:
+    if starts := ", ".join(repr(cell.source[:40]) for cell in unknown):
         raise ValueError(
-            f"the cell {unknown[0].source[:40]!r} has no role. If students are to see it, "
+            f"each of these cells has no role: {starts}. If students are to see it, "
             f"{advice}. If not, {ROOT / 'docs' / 'writing-exercises.md'} says where it goes"
         )
 
@@ -62,25 +62,23 @@ def _names(text: str, file: PurePosixPath) -> bool:
 
 
 def _without_nbgraders_role(cells: list[NotebookNode]) -> list[NotebookNode]:
-    """By their places, the first cell and the opening code have roles too.
-
-    So has the one cell of text above each answer, in a master that makes no text Read-only.
-    """
-    prose = [cell for cell in cells if cell.cell_type != "code"]
-    plain_tasks = not any(utils.is_locked(cell) and not utils.is_task(cell) for cell in prose)
-    unknown, opening, documented, above = [], True, False, 0
+    """By their places, the first cell and the opening code have roles too."""
+    unknown, opening, documented, tasks = [], True, False, _plain_tasks(cells)
     for i, cell in enumerate(cells):
         if roles.grade_id(cell) or masters.is_title(cell):
             documented = roles.is_bare_task(cell)  # an added exercise, in the format of the book's
+        opening &= not utils.is_solution(cell)
         if documented:
             unknown += masters.unlabelled([cell])
-        elif utils.is_solution(cell) or roles.is_marked(cell):
-            opening, above = False, 0
-        elif roles.grade_id(cell) or not i:
-            above += not cell.source.startswith("# ") and cell.cell_type != "code"
-        elif cell.cell_type == "code":
-            unknown += [cell] * (not opening)
-        else:
-            is_task = plain_tasks and not above and any(map(utils.is_solution, cells[i + 1 :][:1]))
-            unknown += [cell] * (not is_task)
+        elif i and i not in tasks and not roles.grade_id(cell):
+            unknown += [cell] * (cell.cell_type != "code" or not opening)
     return unknown
+
+
+def _plain_tasks(cells: list[NotebookNode]) -> set[int]:
+    """If all other text is a title, and each answer has one cell of it above, those are tasks."""
+    above = {i for i, cell in enumerate(cells[1:]) if utils.is_solution(cell)}
+    above = {i for i in above if not utils.is_solution(cells[i])}
+    prose = {i for i, c in enumerate(cells) if c.cell_type != "code" and not utils.is_solution(c)}
+    titled = cells[0].source.startswith("# ") and (len(above) > 1 or "\n" not in cells[0].source)
+    return above if above == prose - ({0} - above if titled else set()) else set()

@@ -82,6 +82,7 @@ class Options(Entry, frozen=True):
 
     column: str = ""
     penalty: str = ""
+    due: datetime | None = None  # for a gradebook that has none
     columns: tuple[tuple[str, str], ...] = ()  # of the sections that have their own
 
 

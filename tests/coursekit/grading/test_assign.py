@@ -7,7 +7,7 @@ from nbformat import v4
 
 from coursekit.exercises import masters
 from tests.coursekit.exercises.example import example_master
-from tests.coursekit.grading.classroom import Course, cell, snapshot
+from tests.coursekit.grading.classroom import Course, cell, insert, snapshot
 
 pytestmark = pytest.mark.slow
 
@@ -161,6 +161,30 @@ def test_a_private_master_with_data_is_assigned_and_graded(tmp_path):
     assert [row["double"] for row in course.rows()] == ["1.5", "0", "0"]
     assert "not positive" in course.feedback("cy").read_text("utf-8")
     assert "42" not in course.feedback("bo").read_text("utf-8").partition("<body>")[2]
+
+
+def test_an_absent_package_under_a_hidden_test_and_a_changed_task_need_a_look(tmp_path):
+    def graded(cell, name, **role):
+        plain = dict(grade=False, solution=False, locked=False, task=False, schema_version=3)
+        cell.metadata["nbgrader"] = plain | role | {"grade_id": name}
+        return cell
+
+    course = Course(tmp_path, "quiz")
+    course.source.parent.mkdir(parents=True)
+    answer = v4.new_code_cell("### BEGIN SOLUTION\nf = abs\n### END SOLUTION")
+    test = v4.new_code_cell("### BEGIN HIDDEN TESTS\nassert f(-1) == 1\n### END HIDDEN TESTS")
+    task = graded(v4.new_markdown_cell("Plot it."), "plot", task=True, locked=True, points=1)
+    cells = [graded(answer, "f", solution=True), graded(test, "test", grade=True, points=1), task]
+    nbformat.write(v4.new_notebook(cells=cells), course.source)
+    course.assign()
+    course.hand_in("ana.ipynb", course.solved({answer.id: "def f(x):\n    import absent"}))
+    needing = course.solved({answer.id: "f = lambda x: absent.f(x)"})
+    course.hand_in("bo.ipynb", insert(needing, answer.id, "import absent"))
+    course.hand_in("cy.ipynb", course.solved())
+    assert course.grade().count("look at test: ModuleNotFoundError") == 2
+    course.mark("cy", "plot", 0)
+    course.hand_in("cy.ipynb", insert(course.solved(), task.id, "print('a plot')"))
+    assert "look at plot: the answer has changed" in course.grade()
 
 
 def test_without_nbgrader_the_command_says_what_to_install(tmp_path):

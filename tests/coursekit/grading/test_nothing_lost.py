@@ -171,9 +171,11 @@ def test_the_advice_on_a_damaged_log_is_true(marked):
 
 
 def test_a_lost_gradebook_is_made_again_from_the_log(marked):
+    late = marked.batch("bo", {"HW_bo_attempt_2027-03-02-10-00-00_a.ipynb": marked.coded()})
+    marked.grade(late, "--due", "2027-03-01 23:59")
     (marked.root / "gradebook.db").unlink()
     marked.grade()
-    assert marked.scores() == [("ana", "5")]
+    assert marked.scores() == [("ana", "5"), ("bo", "4")]
     with marked.gradebook() as book:
         assert book.find_submission("spread", "ana").score == 7
 

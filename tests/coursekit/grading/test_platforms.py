@@ -174,6 +174,14 @@ def test_an_old_worksheet_does_not_overrule_late(course):
     assert "nothing says for sure when" in course.statuses()[0]
 
 
+def test_worksheets_that_disagree_on_a_time_need_a_look(course):
+    course.hand_in("Li Wei_501_assignsubmission_file/a.ipynb", course.coded())
+    course.grade(None, *course.roster(MOODLE), "--due", "2027-03-01 23:59")
+    assert course.statuses() == ["graded"]
+    course.grade(None, *course.roster(MOODLE.replace("Mo, 1. März", "Fr, 5. März")))
+    assert "nothing says for sure when" in course.statuses()[0]
+
+
 def test_moodles_group_work_goes_to_the_groups_members_and_to_no_participant(course):
     header = (
         "Identifier,Full name,Email address,Status,Group,Grade,Maximum Grade,Last modified (grade)"

@@ -223,6 +223,10 @@ def test_an_nbgrader_masters_title_imports_and_tasks_are_known_by_their_places()
         if each.id.startswith("intro") or each.id.endswith("--task"):
             each.metadata = {}
     public.require_roles(notebook)
+    untasked = copy.deepcopy(notebook)
+    untasked.cells.remove(cell(untasked, "scatter--task"))
+    with pytest.raises(ValueError, match="has no role"):
+        public.require_roles(untasked)
     for secret in (v4.new_markdown_cell("It is 4."), v4.new_code_cell("x = 4")):
         with pytest.raises(ValueError, match="has no role"):
             public.require_roles(insert(copy.deepcopy(notebook), "scatter", secret))

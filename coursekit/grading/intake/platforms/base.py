@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cache
 
 Rows = dict[int, list[str]]
 """The rows under a header that are not blank, by position in the file. None is short of cells."""
@@ -76,6 +77,7 @@ def places(header: list[str], *titles: str) -> list[int]:
     return [i for i, title in enumerate(header) if title in titles]
 
 
+@cache
 def moment(text: str) -> datetime | None:
     """A day and a time in any language, unless the order of the day and the month is unsure."""
     in_words = re.search(r"\d{4}", text) and not re.search(
