@@ -66,6 +66,9 @@ def assign(
 
 def _hand_out(assignment: Assignment, source: master.Source) -> None:
     names = public.named(source.files, source.master, source.release, source.unsolved)
+    for name in names:
+        if marker := re.search(rb"BEGIN (SOLUTION|HIDDEN TESTS)", source.files[name]):
+            raise ValueError(f"{name} would go out whole, and it has {marker[0].decode()!r} in it")
     write(assignment.release, nbformat.writes(source.release) + "\n")
     for name in public.files_beside(assignment):
         if name in names:

@@ -139,6 +139,13 @@ def test_only_the_files_that_the_master_names_go_out(course):
     assert course.scores() == [("ana", "6")]
 
 
+def test_a_named_file_with_a_marked_solution_does_not_go_out(course):
+    (course.source.parent / "tools.py").write_text("### BEGIN SOLUTION\nx = 1\n### END SOLUTION")
+    course.edit_master("rng = seeded", "import tools\nrng = seeded")
+    assert "tools.py would go out whole" in course.assign(status=1)
+    assert list(course.release.parent.iterdir()) == [course.release]
+
+
 def test_a_private_master_with_data_is_assigned_and_graded(tmp_path):
     def graded(source, name, **role):
         plain = {"grade": False, "solution": False, "locked": False, "schema_version": 3}
