@@ -2,14 +2,11 @@
 
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from typing import Any
 
 from coursekit.exercises.namespaces import Names
-
-Scope = AbstractContextManager[None] | None
-"""What a cell runs in: `Names.giving` or `Names.checking`, or None for a student's own."""
 
 _CHECK = re.compile(r"(with check\.recorded\(.*\n +)?check\.answered\(")
 _GIVEN = re.compile(r".+--given-\d+")
@@ -24,14 +21,14 @@ def reserve(*names: str) -> None:
     if shell is None or isinstance(shell.user_ns, Names):
         return
     if not hasattr(shell, "coursekit_names"):
-        watch(shell, _scope_in_notebook)
+        _watch(shell)
     ours = shell.coursekit_names
     with ours.giving(" ".join(names)):
         ours.update({name: ours.theirs[name] for name in names if name in ours.theirs})
 
 
-def watch(shell: Any, scope_of: Callable[[Names, str, str], Scope]) -> None:
-    """From now on, ask `scope_of` where to run each cell, given its ID and its code."""
+def _watch(shell: Any) -> None:
+    """From now on, run each given cell and each check among the master's names."""
     names = shell.coursekit_names = Names(shell.user_ns)
     stack = ExitStack()
     running: list[Any] = []
@@ -39,7 +36,7 @@ def watch(shell: Any, scope_of: Callable[[Names, str, str], Scope]) -> None:
     def before(cell: Any) -> None:
         if running:  # a magic such as %%capture runs one cell inside another
             return
-        if scope := scope_of(names, getattr(cell, "cell_id", None) or "", cell.raw_cell):
+        if scope := _scope(names, getattr(cell, "cell_id", None) or "", cell.raw_cell):
             running.append(cell)
             stack.enter_context(scope)
             stack.enter_context(_among(shell, names))
@@ -55,7 +52,8 @@ def watch(shell: Any, scope_of: Callable[[Names, str, str], Scope]) -> None:
     shell.events.register("post_run_cell", after)
 
 
-def _scope_in_notebook(names: Names, cell_id: str, code: str) -> Scope:
+def _scope(names: Names, cell_id: str, code: str) -> AbstractContextManager[None] | None:
+    """What a cell runs in, or None for a student's own."""
     if _CHECK.match(code):
         return names.checking(code)
     return names.giving(code) if _GIVEN.fullmatch(cell_id) else None

@@ -97,8 +97,9 @@ def _claim_code(work: Work, handout: Handout) -> None:
     """Fill each empty answer cell with the cells that define what its check asks for."""
     slots = [i for i in handout.slots if handout.cells[i].cell_type == "code"]
     code, claimed = work.code(), []
-    for i in (i for i in slots if not work.answers[i]):
-        sets = {cell: bound(cell.text, imports=False) for _, cell in code}
+    blank = [i for i in slots if not work.answers[i]]
+    sets = {cell: bound(cell.text, imports=False) for _, cell in code} if blank else {}
+    for i in blank:
         check = next(filter(utils.is_grade, handout.master[i + 1 :]), None)
         used = set(re.findall(r"\w+", check.source)) if check else set()
         wanted = bound(handout.master[i].source, imports=False) & used

@@ -35,7 +35,7 @@ def arrivals(log: Log, assignment: str) -> list[Arrival]:
         ]
         renamed = {(u.content, u.inner, u.modified): u.key for u in gone if u.content}
         carried = {
-            a.upload.path: a for k, a in found.items() if a.upload.carried and _is_in(a.upload, now)
+            a.upload.path: a for a in found.values() if a.upload.carried and _is_in(a.upload, now)
         }
         for key, upload in now.items():
             was = renamed.get((upload.content, upload.inner, upload.modified))

@@ -16,8 +16,8 @@ from coursekit.grading.store.folder import digest
 _FORMATS = {b"%PDF": "a PDF", b"PK\x03\x04": "a zip or Office file", b"<!DOCTYPE": "a web page"}
 _MOST_CELLS = 2000
 _IMAGES = ("image/png", "image/jpeg", "image/gif")
-_BASE64 = r"[A-Za-z0-9+/=\s]+"
-_EMBEDDED = re.compile(rf"data:({'|'.join(_IMAGES)});base64,({_BASE64})")  # as Colab pastes one
+BASE64 = r"[A-Za-z0-9+/=\s]+"
+_EMBEDDED = re.compile(rf"data:({'|'.join(_IMAGES)});base64,({BASE64})")  # as Colab pastes one
 _TAG = re.compile(r"""<img\b[^<>]*?\bsrc=["']([^"'<>]+)["'][^<>]*>""")
 
 
@@ -68,7 +68,7 @@ def _cell(cell: Any) -> Cell:
         _text(name): {kind: data}
         for name in (attached if isinstance(attached, dict) else ())
         for kind in _IMAGES
-        if re.fullmatch(_BASE64, data := _text(_get(attached, name, kind)))
+        if re.fullmatch(BASE64, data := _text(_get(attached, name, kind)))
     }
     kind = "code" if _get(cell, "cell_type") == "code" else "markdown"
     text = re.sub(r"\r\n?", "\n", _text(_get(cell, "source")))

@@ -117,7 +117,8 @@ def _merge(
         if not versions and any(words := [each.work.words.get(slot, "") for each in equals]):
             work.words[slot] = "".join(words)
             used += [each for each in equals if each.work.words.get(slot)]
-    for each in (each for each in found if each in used):
+    counted = [each for each in found if each in used]
+    for each in counted:
         submission.notebooks.append(each.upload)
         for i, cells in each.work.extras.items():
             known = {cell.text for cell in work.extras[i]}
@@ -125,7 +126,7 @@ def _merge(
         work.aside += each.work.aside
         work.passed |= each.work.passed
         work.other_seed |= each.work.other_seed
-    return [each for each in found if each in used]
+    return counted
 
 
 def _lift_helpers(work: Work, handout: Handout) -> None:

@@ -29,6 +29,7 @@ from coursekit.grading.store.folder import Assignment, write
 from coursekit.grading.store.gradebook import Graded
 
 _LONGEST_FORMULA = 1000
+_STYLE = Markup(web.standalone("feedback/feedback.css"))
 
 
 def write_all(assignment: Assignment, results: list[Result]) -> None:
@@ -67,7 +68,7 @@ def _page(assignment: Assignment, result: Result) -> str:
         sections = list(_sections(result, result.graded, notebook, path.parent))
     return web.render(
         "feedback/page.html",
-        style=Markup(web.standalone("feedback/feedback.css")),
+        style=_STYLE,
         assignment=assignment.name,
         result=result,
         number=number,

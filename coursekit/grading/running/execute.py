@@ -10,6 +10,7 @@ from nbgrader import utils
 from coursekit.exercises.definitions import bound
 from coursekit.exercises.namespaces import answered
 from coursekit.grading.intake.files import Refused
+from coursekit.grading.intake.notebooks import BASE64
 from coursekit.grading.running.messages import Reply, Request
 from coursekit.grading.running.sandbox import Died, Kernel, Sandbox
 from coursekit.grading.setting.code import portable, statements
@@ -123,7 +124,7 @@ def _outputs(reply: Reply) -> list[dict[str, object]]:
     outputs: list[dict[str, object]] = []
     if reply.text:  # never stderr: nbgrader would give 0 to a check that showed a warning
         outputs.append(dict(output_type="stream", name="stdout", text=reply.text))
-    for picture in filter(re.compile(r"[A-Za-z0-9+/=\s]+").fullmatch, reply.pictures):
+    for picture in filter(re.compile(BASE64).fullmatch, reply.pictures):
         outputs.append(dict(output_type="display_data", data={"image/png": picture}, metadata={}))
     if reply.value:
         data = {"text/plain": reply.value}

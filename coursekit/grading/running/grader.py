@@ -5,6 +5,7 @@ import shutil
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 
 from tqdm import tqdm
 
@@ -17,6 +18,8 @@ from coursekit.grading.store.folder import Assignment, digest, write
 from coursekit.grading.store.gradebook import Gradebook, Graded
 from coursekit.grading.store.log import Log, Upload
 
+_Refused = dict[str, dict[Upload, str]]
+
 
 @dataclass
 class Grader:
@@ -24,9 +27,7 @@ class Grader:
     log: Log
     gradebook: Gradebook
 
-    def grade(
-        self, students: list[Student], source: Source, sandbox: Sandbox
-    ) -> dict[str, dict[Upload, str]]:
+    def grade(self, students: list[Student], source: Source, sandbox: Sandbox) -> _Refused:
         """Returns, by key, the refused files of those of whom nothing could be graded."""
         nobodys = [student for student in students if student.objection]
         refused = {s.key: {a.upload: s.objection for a in s.arrivals} for s in nobodys}
@@ -34,12 +35,18 @@ class Grader:
         for account in self.gradebook.graded.keys() - working.keys():
             self._withdraw(account)
         due = [student for student in working.values() if not self._is_current(student, source)]
-        pool = ThreadPoolExecutor(kernels_at_once())
+        if due:
+            refused |= self._run(due, source, sandbox)
+        print(f"Students run: {len(due)}")
+        return refused
+
+    def _run(self, due: list[Student], source: Source, sandbox: Sandbox) -> _Refused:
+        pool, refused = ThreadPoolExecutor(kernels_at_once()), _Refused()
         try:
             marker = Marker(source, sandbox, self.log)
             pending = {pool.submit(marker.mark, student): student for student in due}
             done = as_completed(pending)
-            for future in tqdm(done, "Grading", len(due), unit=" students", disable=not due):
+            for future in tqdm(done, "Grading", len(due), unit=" students"):
                 student, outcome = pending.pop(future), future.result()
                 if outcome.graded:
                     self._enter(student.account, outcome.graded, outcome)
@@ -49,7 +56,6 @@ class Grader:
         finally:
             sandbox.stop()
             pool.shutdown(cancel_futures=True)
-        print(f"Students run: {len(due)}")
         return refused
 
     def _is_current(self, student: Student, source: Source) -> bool:
@@ -84,11 +90,13 @@ class Grader:
                 folder.rmdir()
         self.gradebook.withdraw(account, self.log)
 
+    @cached_property
+    def _hub_accounts(self) -> set[str]:
+        return {u.account for u in self.log.uploads(self.assignment.name) if u.collected}
+
     def _is_our_copy(self, account: str) -> bool:
         """Whether the notebook under `submitted` is not a hub's, and is kept elsewhere too."""
-        if any(
-            u.collected and u.account == account for u in self.log.uploads(self.assignment.name)
-        ):
+        if account in self._hub_accounts:
             return False
         path = self.assignment.file("submitted", account)
         return not path.exists() or self.log.content(digest(path.read_bytes())) is not None

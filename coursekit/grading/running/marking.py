@@ -72,32 +72,38 @@ class Marker:
         graded.dropped = [upload.key for upload in submission.dropped]
         graded.refused = {upload.key: why for upload, why in submission.refused.items()}
         graded.unread = [upload.key for upload in submission.unread]
+        answers = answers_by_mark(notebook)
+        errors = _errors([cell for cell in notebook.cells if not grade_id(cell)])
         for cell in filter(is_marked, notebook.cells):
-            self._score(graded, cell, notebook, submission)
+            self._score(graded, cell, answers[grade_id(cell)], errors, submission)
         explain(notebook, graded.doubts)
         files = dict(zip(names, submission.others, strict=True))
         return Outcome(submission.refused, graded, notebook, files)
 
     def _score(
-        self, graded: Graded, cell: NotebookNode, notebook: NotebookNode, given: Submission
+        self,
+        graded: Graded,
+        cell: NotebookNode,
+        answers: list[NotebookNode],
+        added_errors: list[str],
+        given: Submission,
     ) -> None:
-        answers = answers_by_mark(notebook)[name := grade_id(cell)]
-        ids = list(map(grade_id, answers))
+        name, ids = grade_id(cell), list(map(grade_id, answers))
         slots = [i for i in self._handout.slots if grade_id(self._handout.cells[i]) in ids]
         for slot in given.holders.keys() & slots:
             graded.holders |= dict.fromkeys([name, *ids], graded.counted.index(given.holders[slot]))
         doubts = [given.doubts[i] for i in slots if i in given.doubts and given.notebooks]
         elsewhere = self._elsewhere(cell, slots, given)
-        # An nbgrader task has no answer cell, so its work may be in any that the student added.
-        added = [c.text for i in sorted(given.work.extras) for c in given.work.extras[i]]
         seen = [[each.source, each.get("attachments")] for each in answers]
-        seen += [[text, None] for text in added if utils.is_task(cell)]
+        if utils.is_task(cell):  # which has no answer cell, so its work may be in any added one
+            extras = given.work.extras
+            seen += [[extra.text, None] for i in sorted(extras) for extra in extras[i]]
         graded.answers[name] = digest([*seen, *doubts, *elsewhere.values()])
         score = graded.checked[name] = _checked(cell) if given.notebooks else None
         if score is not None and score < graded.points[name]:
             errors = _errors([*answers, cell])
             if any(error.startswith("NameError") for error in errors):  # as after a failed import
-                errors += _errors([each for each in notebook.cells if not grade_id(each)])
+                errors += added_errors
             curable = list(filter(_ABSENT.match, errors))
             if name in self._broken:
                 curable.insert(0, f"the master's own solution fails here: {self._broken[name]}")

@@ -86,8 +86,8 @@ def _as_text(markdown: str, files: list[str]) -> str:
     def link(match: re.Match[str]) -> str:
         target = unquote((match[1] or "").strip("<> "))
         own = [name for name in files if name.partition("-")[2] == _safe(target)]
-        if target.startswith("attachment:") or own:
-            return f"]({quote(target if target.startswith('attachment:') else own[0], safe=':')})"
+        if shown := [target] if target.startswith("attachment:") else own:
+            return f"]({quote(shown[0], safe=':')})"
         return "] " + _LINK.sub(link, match[0][1:])
 
     return re.sub(r"<(?=[A-Za-z/!?])", "< ", _LINK.sub(link, markdown)).replace("\\href", "\\ href")
