@@ -132,19 +132,25 @@ def boundary(ax: Axes, model: Classifier, X: ArrayLike, y: ArrayLike) -> float:
     rest = Z - Z @ W @ np.linalg.pinv(W)
     U = np.column_stack([Z @ W, rest @ projection.principal_directions(rest)[:, :2], 0 * index])
     U = U[:, :2].round(10)  # where nothing remains, rounding is all that would be drawn
-    lift = np.linalg.lstsq(U, X - X.mean(axis=0), rcond=None)[0]
+    centre = X.mean(axis=0)
+    lift = np.linalg.lstsq(U, X - centre, rcond=None)[0]
 
     room = 0.05 * np.ptp(U, axis=0) + 0.1
     xlim, ylim = zip(U.min(axis=0) - room, U.max(axis=0) + room, strict=True)
     second = "discriminant 2" if W.shape[1] == 2 else "widest other direction"
     ax.set(xlim=xlim, ylim=ylim, xlabel="discriminant 1", ylabel=second)
-    regions(ax, lambda u: model.decision_function(X.mean(axis=0) + u @ lift))
+
+    def scores(grid: NDArray[Any]) -> NDArray[Any]:  # a few points at a time, as each has d numbers
+        blocks = np.array_split(grid, min(len(grid), 1 + len(grid) * len(centre) // 2**20))
+        return np.concatenate([model.decision_function(centre + u @ lift) for u in blocks])
+
+    regions(ax, scores)
     rows = np.union1d(
         np.arange(0, len(X), -(-len(X) // 600)), np.unique(index, return_index=True)[1]
     )
     names = [shortened(name, 16) for name in classes] if len(classes) <= 20 else None
     points(ax, U[rows], index[rows], names, ms=4)
-    return float(np.mean(model.predict(X.mean(axis=0) + U @ lift) == model.predict(X)))
+    return float(np.mean(model.predict(centre + U @ lift) == model.predict(X)))
 
 
 def cells(ax: Axes, values: ArrayLike, limit: float, **style: Any) -> None:

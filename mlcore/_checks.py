@@ -1,8 +1,9 @@
 """Validation, done once where data enters. Every message names the argument at fault."""
 
 import math
-import warnings
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from numbers import Integral, Real
 from typing import Any, Literal
 
@@ -14,6 +15,14 @@ Indices = NDArray[np.intp]
 Labels = NDArray[Any]
 Seed = int | np.random.Generator
 ClassWeight = Literal["balanced"] | Mapping[Any, float] | None
+
+# What a fit cannot see from its own rows, and needs in order to judge a `class_weight`.
+OTHER_CLASSES: ContextVar[set[Any]] = ContextVar("the classes of the data that is being split")
+IN_CONTEST: ContextVar[bool] = ContextVar("whether the labels are the two sides of a contest")
+NO_DICT = (
+    "class_weight must not be a dict in multiclass, where its keys would name the sides "
+    '-1 and +1 of every contest, and not the classes of y; use "balanced"'
+)
 
 
 class ConvergenceWarning(RuntimeWarning):
@@ -99,15 +108,13 @@ def distinct(y: Labels) -> tuple[Labels, Indices]:
 def could_be_classes(found: Labels, N: int, name: str) -> None:
     """Object if these distinct labels of `N` samples look like an ID or a measurement."""
     K, values = len(found), _as_numbers(found)
-    fractional = K > 15 and values is not None and (values % 1).any()
-    if fractional or max(15, N / 2) < K:
-        message = (
+    many = K > 0.9 * N if values is None else K > N / 2 or (values % 1).any()
+    if K > 15 and many:
+        raise ValueError(
             f"{name} has {K} different values in {N} rows, such as {found[K // 2]}, which look "
-            "like a measurement or an ID, not like classes; choose another column, or group them"
+            "like a measurement or an ID, not like classes; choose another column, or group them. "
+            'If they are classes, give them names such as "class 1", and two rows or more each'
         )
-        if K > 100 and (fractional or K > 0.9 * N):
-            raise ValueError(message)
-        warnings.warn(message, stacklevel=4)
 
 
 def classes(y: ArrayLike, name: str = "y", length: int | None = None) -> tuple[Labels, Indices]:
@@ -137,16 +144,24 @@ def weights(class_weight: ClassWeight, classes: Labels, index: Indices) -> Float
         raise ValueError(
             f'class_weight must be "balanced" or a dict from label to weight, not {class_weight!r}'
         )
+    if IN_CONTEST.get(False):
+        raise ValueError(NO_DICT)
     known = classes.tolist()
-    if unknown := [label for label in class_weight if label not in known]:
-        hint = '; multiclass gives each fit these labels, so use "balanced" there'
+    if unknown := [k for k in class_weight if k not in [*known, *OTHER_CLASSES.get(())]]:
         raise ValueError(
             f"class_weight has the label {unknown[0]!r}, but the classes of y are {known}"
-            + (hint if known == [-1, 1] else "")
         )
-    return np.array([positive(class_weight.get(k, 1), f"class_weight[{k!r}]") for k in known])[
-        index
-    ]
+    each = [positive(class_weight.get(k, 1), f"class_weight[{k!r}]") for k in known]
+    return np.array(each)[index]
+
+
+@contextmanager
+def during(variable: ContextVar[Any], value: object) -> Iterator[None]:
+    token = variable.set(value)
+    try:
+        yield
+    finally:
+        variable.reset(token)
 
 
 def positive(value: float, name: str, *, zero: bool = False, infinite: bool = False) -> float:

@@ -1,6 +1,5 @@
 """What the columns of a table have besides their numbers: names, and a precision."""
 
-import warnings
 from typing import Any
 
 import numpy as np
@@ -19,7 +18,7 @@ def training(X: ArrayLike, *, missing: bool = False) -> tuple[Floats, Columns]:
 
 
 def aligned(X: ArrayLike, columns: Columns) -> Any:
-    """`X` with its columns in the order of `columns`. New names go by position, with a warning."""
+    """`X` with its columns in the order of `columns`. Other names are refused."""
     given = _names(X)
     if not columns or not given or given == columns:
         return X
@@ -28,11 +27,10 @@ def aligned(X: ArrayLike, columns: Columns) -> Any:
         return np.asarray(X)[:, [place[name] for name in columns]]
     if "".join(given).isdigit() or "".join(columns).isdigit():  # pandas numbers unnamed columns
         return X
-    message = f"X has the columns {list(given)}, but the model was fitted to {list(columns)}"
-    if any(place.get(name, j) != j for j, name in enumerate(columns)):
-        raise ValueError(message)
-    warnings.warn(f"{message}; they are matched by position", stacklevel=3)
-    return X
+    raise ValueError(
+        f"X has the columns {list(given)}, but the model was fitted to {list(columns)}; "
+        "rename them, or pass X.to_numpy() if they are the same and in the same order"
+    )
 
 
 def without_rounding(X: Floats, source: Any) -> Floats:

@@ -29,7 +29,7 @@ class Classifier(Model, Protocol):
         """The scores of the rows of `X` (n, d).
 
         For two classes they are (n,), and positive for the second. For more they are (n, K), and
-        the largest in a row is its prediction. `multiclass.OneVsRest` gives (n, K) for two as well.
+        the largest in a row is its prediction.
         """
 
 

@@ -3,15 +3,14 @@
 True labels `y` and predictions `pred` have shape (n,). Classes are sorted, and of two the second
 is positive. `precision`, `recall` and `f1` score the class `positive`, or all the classes in `y`
 and `pred` together: `average="macro"` is the mean of the classes' scores, and `average="micro"`
-is the score of their summed counts, which equals the accuracy.
+is the score of their summed counts, which equals the accuracy. A score that these rows leave
+undefined is refused.
 """
 
-import warnings
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import dataclass
 from statistics import NormalDist
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -21,15 +20,17 @@ from mlcore._checks import Floats, Indices, Labels
 
 __all__ = [
     "Confusion", "Metric", "PrecisionRecall", "Roc", "accuracy", "average_precision",
-    "clopper_pearson_interval", "confusion_matrix", "error_rate", "f1", "mean_squared_error",
-    "precision", "precision_recall_curve", "recall", "roc_auc", "roc_curve", "wald_interval",
-    "wilson_interval",
+    "clopper_pearson_interval", "confusion_matrix", "cross_entropy", "error_rate", "f1",
+    "mean_squared_error", "precision", "precision_recall_curve", "recall", "roc_auc", "roc_curve",
+    "wald_interval", "wilson_interval",
 ]  # fmt: skip
+
+_Function = TypeVar("_Function", bound=Callable[..., float])
 
 
 @dataclass(frozen=True)
 class Metric:
-    """Tells `resampling` how to use anyone's `function(y, output)`. Ours need no telling.
+    """Tells `resampling` how to use anyone's `function(y, output)`. Ours declare their own.
 
     `maximise` says that higher is better. The output that it `needs` is the model's "labels", its
     "scores" or its "probabilities". With two classes the last two are (n,), for the second class,
@@ -51,6 +52,16 @@ class Metric:
 
     def __call__(self, y: ArrayLike, output: ArrayLike, **options: Any) -> float:
         return self.function(y, output, **options)
+
+
+def _metric(**facts: Any) -> Callable[[_Function], _Function]:
+    """Declares what a function needs and which way is better, and leaves it as it is."""
+
+    def declare(function: _Function) -> _Function:
+        vars(function)["metric"] = Metric(function, **facts)
+        return function
+
+    return declare
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,22 +97,43 @@ class PrecisionRecall:
     recall: Floats
 
 
+@_metric(maximise=False)
 def error_rate(y: ArrayLike, pred: ArrayLike) -> float:
     """The fraction of predictions that are wrong: (1/N) Σ 1[predᵢ ≠ yᵢ]."""
     y, pred = _comparable(y, pred)
     return float(np.mean(pred != y))
 
 
+@_metric(maximise=True)
 def accuracy(y: ArrayLike, pred: ArrayLike) -> float:
     """The fraction of predictions that are right: (1/N) Σ 1[predᵢ = yᵢ]."""
     y, pred = _comparable(y, pred)
     return float(np.mean(pred == y))
 
 
+@_metric(maximise=False)
 def mean_squared_error(y: ArrayLike, pred: ArrayLike) -> float:
     """(1/N) Σ (predᵢ − yᵢ)², for numerical targets."""
     y = check.vector(y, "y")
     return float(np.mean((check.vector(pred, "pred", len(y)) - y) ** 2))
+
+
+@_metric(maximise=False, needs="probabilities")
+def cross_entropy(y: ArrayLike, probabilities: ArrayLike) -> float:
+    """−(1/N) Σ ln pᵢ, where pᵢ is the probability given to the true class, and at least 2⁻⁵².
+
+    `probabilities` is (n, K), or (n,) for the second of two classes. If `y` lacks a class, it must
+    hold the classes' numbers, from 0.
+    """
+    p = check.numbers(probabilities, "probabilities")
+    P = check.matrix(np.column_stack([1 - p, p]) if p.ndim == 1 else p, "probabilities")
+    if P.min() < 0 or not np.allclose(P.sum(axis=1), 1, atol=1e-4):
+        raise ValueError("probabilities must lie between 0 and 1, and each row must sum to 1")
+    (classes, index), K = check.distinct(check.labels(y, length=len(P))), P.shape[1]
+    if len(classes) != K and not set(classes.tolist()) < set(range(K)):
+        raise ValueError(f"y has {len(classes)} classes, but there are probabilities for {K}")
+    true = index if len(classes) == K else classes[index].astype(int)
+    return float(-np.log(P[np.arange(len(P)), true].clip(2.0**-52)).mean())
 
 
 def confusion_matrix(y: ArrayLike, pred: ArrayLike) -> Confusion:
@@ -111,28 +143,27 @@ def confusion_matrix(y: ArrayLike, pred: ArrayLike) -> Confusion:
     return Confusion(classes, np.bincount(K * true + predicted, minlength=K * K).reshape(K, K))
 
 
+@_metric(maximise=True)
 def precision(
     y: ArrayLike, pred: ArrayLike, positive: Any = None, *, average: str | None = None
 ) -> float:
-    """TP / (TP + FP): how many of those called `positive` are so. It is 0 if none is called so.
-
-    For all the classes together, `average` is "macro" (mean of scores) or "micro" (summed counts).
-    """
+    """TP / (TP + FP): how many of those called `positive` are so. To miss them all scores 0."""
     TP, FP, _ = _outcomes(y, pred, positive, average)
     return float(np.mean(TP / np.maximum(TP + FP, 1)))
 
 
+@_metric(maximise=True)
 def recall(
     y: ArrayLike, pred: ArrayLike, positive: Any = None, *, average: str | None = None
 ) -> float:
-    """TP / (TP + FN): how many of the `positive` samples are found. It is 0 if there are none.
-
-    For all the classes together, `average` is "macro" (mean of scores) or "micro" (summed counts).
-    """
+    """TP / (TP + FN): how many `positive` samples are found. Macro is over the classes of `y`."""
     TP, _, FN = _outcomes(y, pred, positive, average)
-    return float(np.mean(TP / np.maximum(TP + FN, 1)))
+    if not np.any(present := TP + FN > 0):
+        raise ValueError("no row of y is positive, so recall is undefined")
+    return float(np.mean(TP[present] / (TP + FN)[present]))
 
 
+@_metric(maximise=True)
 def f1(y: ArrayLike, pred: ArrayLike, positive: Any = None, *, average: str | None = None) -> float:
     """2TP / (2TP + FP + FN): the harmonic mean of precision and recall for class `positive`.
 
@@ -140,7 +171,7 @@ def f1(y: ArrayLike, pred: ArrayLike, positive: Any = None, *, average: str | No
     classes' F1. Zhou's macro-F1 is another number: the harmonic mean of macro P and macro R.
     """
     TP, FP, FN = _outcomes(y, pred, positive, average)
-    return float(np.mean(2 * TP / np.maximum(2 * TP + FP + FN, 1)))
+    return float(np.mean(2 * TP / (2 * TP + FP + FN)))
 
 
 def precision_recall_curve(y: ArrayLike, scores: ArrayLike) -> PrecisionRecall:
@@ -149,6 +180,7 @@ def precision_recall_curve(y: ArrayLike, scores: ArrayLike) -> PrecisionRecall:
     return PrecisionRecall(thresholds, TP / (TP + FP), TP / TP[-1])
 
 
+@_metric(maximise=True, needs="scores")
 def average_precision(y: ArrayLike, scores: ArrayLike) -> float:
     """Σ (Rₖ − Rₖ₋₁) Pₖ along the P-R curve, from R₀ = 0: its area by steps, not by trapezoids."""
     curve = precision_recall_curve(y, scores)
@@ -161,6 +193,7 @@ def roc_curve(y: ArrayLike, scores: ArrayLike) -> Roc:
     return Roc(np.append(np.inf, thresholds), np.append(0, FP / FP[-1]), np.append(0, TP / TP[-1]))
 
 
+@_metric(maximise=True, needs="scores")
 def roc_auc(y: ArrayLike, scores: ArrayLike) -> float:
     """The area under the ROC curve: P(a positive outscores a negative) + ½ P(they tie)."""
     roc = roc_curve(y, scores)
@@ -182,11 +215,7 @@ def wilson_interval(errors: ArrayLike, N: int, confidence: float = 0.95) -> tupl
 
     `errors` is a count of mistakes among `N`, or an array of counts; z is the normal quantile.
     """
-    p, z = _counts(errors, N) / N, -NormalDist().inv_cdf(_tail(confidence))
-    c = z**2 / N
-    centre = (p + c / 2) / (1 + c)
-    half = np.sqrt(c * p * (1 - p) + c**2 / 4) / (1 + c)
-    return np.clip(centre - half, 0, p), np.clip(centre + half, p, 1)
+    return _wilson(_counts(errors, N) / N, N, confidence)
 
 
 def clopper_pearson_interval(
@@ -205,17 +234,11 @@ def clopper_pearson_interval(
     return np.minimum(low, k > 0), np.maximum(high, k == N)
 
 
-def _described(function: Callable[[Any, Any], float]) -> Metric:
-    """What is known of a metric, or of a `partial` of one."""
-    if isinstance(function, partial):
-        return replace(_described(function.func), function=function)
-    if isinstance(function, Metric):
-        ours = _described(function.function)
-        needs = ours.needs if function.needs == "labels" else function.needs
-        return Metric(function, function.maximise or ours.maximise, needs)
-    if function in (roc_auc, average_precision):
-        return Metric(function, maximise=True, needs="scores")
-    return Metric(function, maximise=function in (accuracy, precision, recall, f1))
+def _wilson(p: Floats, N: float, confidence: float) -> tuple[Floats, Floats]:
+    c = NormalDist().inv_cdf(_tail(confidence)) ** 2 / N
+    centre = (p + c / 2) / (1 + c)
+    half = np.sqrt(c * p * (1 - p) + c**2 / 4) / (1 + c)
+    return np.clip(centre - half, 0, p), np.clip(centre + half, p, 1)
 
 
 def _comparable(y: ArrayLike, pred: ArrayLike, name: str = "pred") -> tuple[Labels, Labels]:
@@ -248,16 +271,12 @@ def _outcomes(y: ArrayLike, pred: ArrayLike, positive: Any, average: str | None)
         return outcomes if average == "macro" else outcomes.sum(axis=1)
     if positive is None and len(classes) == 2:
         positive = classes[1]
-    if positive in classes:
-        return outcomes[:, classes.index(positive)]
-    if positive is None or isinstance(positive, str) != isinstance(classes[0], str):
+    if positive not in classes:
         raise ValueError(
-            f"positive must name one of the classes {classes}, not {positive!r}; "
-            'to score them all, pass average="macro" or "micro"'
+            f"positive must name one of the classes {classes}, not {positive!r}, or the score is "
+            'undefined; to score them all, pass average="macro" or "micro"'
         )
-    if len(classes) > 1:  # One fold may lack a class, but so would a misspelt name.
-        warnings.warn(f"positive={positive!r} is not among {classes}, so it scores 0", stacklevel=3)
-    return np.zeros(3, np.intp)
+    return outcomes[:, classes.index(positive)]
 
 
 def _sweep(y: ArrayLike, scores: ArrayLike, curve: str) -> tuple[Floats, Indices, Indices]:
@@ -267,11 +286,14 @@ def _sweep(y: ArrayLike, scores: ArrayLike, curve: str) -> tuple[Floats, Indices
         raise ValueError(
             f"y has {len(classes)} classes, but {curve} needs two; pass y == one_class"
         )
+    whole = np.asarray(scores).dtype.kind != "f"
     scores = check.vector(scores, "scores", len(index))
     thresholds = np.unique(scores)[::-1]
-    if len(scores) > 10 and thresholds[::-1].tolist() == classes.tolist():
-        message = "scores look like predicted labels; in resampling, see Metric(needs='scores')"
-        warnings.warn(message, stacklevel=3)
+    if whole and len(scores) > 10 and thresholds[::-1].tolist() == classes.tolist():
+        raise ValueError(
+            "scores holds the labels themselves; pass the model's decision_function(X), or if "
+            "these really are scores, np.asarray(scores, float)"
+        )
     FP, TP = (np.searchsorted(np.sort(-scores[index == k]), -thresholds, "right") for k in (0, 1))
     return thresholds, FP, TP
 

@@ -4,15 +4,10 @@
 positive for +1; failing that, the score is the difference of its two `predict_proba(X)`. Our models
 and scikit-learn's both serve, so long as each call makes a new one.
 
-LDA is always scored by its probabilities. Its log-odds are huge far from a pair of classes, and
-would settle ties by the contests that matter least.
-
-To weight the classes, use `class_weight="balanced"`. The keys of a dict would name the sides −1 and
-+1 of every contest, and not your classes. So a dict is refused where it can be seen: in a
-`functools.partial`, in a fitted SVM, or as the `class_weight` of one of scikit-learn's models.
+To weight the classes, use `class_weight="balanced"`. A dict is refused, since its keys would name
+the sides −1 and +1 of every contest, and not your classes.
 """
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import combinations
@@ -24,11 +19,8 @@ from numpy.typing import ArrayLike, NDArray
 from mlcore import _checks as check
 from mlcore._checks import Floats, Indices, Labels
 from mlcore._columns import Columns, aligned, training
-from mlcore._models import Fit, Model, best_class
-from mlcore.lda import LDA
-from mlcore.preprocessing import Imputed, Standardised
-from mlcore.resampling import Tuned
-from mlcore.svm import SVM
+from mlcore._groups import carried
+from mlcore._models import Fit, Model, as_decision, best_class
 
 __all__ = ["OneVsOne", "OneVsRest", "one_vs_one", "one_vs_rest"]
 
@@ -86,12 +78,12 @@ class OneVsRest:
     columns: Columns = field(default=None, kw_only=True, repr=False)
 
     def decision_function(self, X: ArrayLike) -> Floats:
-        """Each class's score at each row of `X` (n, d): (n, K), even for two classes."""
-        return _scores(self.models, aligned(X, self.columns))
+        """Each class's score at each row of `X` (n, d): (n, K). For two, their difference, (n,)."""
+        return as_decision(_scores(self.models, aligned(X, self.columns)))
 
     def votes(self, X: ArrayLike) -> Indices:
         """1 where a class claims the row with a positive score, or else 0, of shape (n, K)."""
-        return (self.decision_function(X) > 0).astype(np.intp)
+        return (_scores(self.models, aligned(X, self.columns)) > 0).astype(np.intp)
 
     def ambiguous(self, X: ArrayLike) -> NDArray[np.bool_]:
         """Whether no class claims the row, or several do, (n,)."""
@@ -99,7 +91,7 @@ class OneVsRest:
 
     def predict(self, X: ArrayLike) -> Labels:
         """The class with the largest score, (n,)."""
-        return self.classes[self.decision_function(X).argmax(axis=1)]
+        return best_class(self.classes, self.decision_function(X))
 
 
 def one_vs_one(fit: Fit, X: ArrayLike, y: ArrayLike) -> OneVsOne:
@@ -108,14 +100,14 @@ def one_vs_one(fit: Fit, X: ArrayLike, y: ArrayLike) -> OneVsOne:
     pairs, models = tuple(combinations(range(len(classes)), 2)), []
     for i, j in pairs:
         rows = (index == i) | (index == j)
-        models.append(_contest(fit, X[rows], index[rows] == j))
+        models.append(_contest(fit, X[rows], carried(y, 2 * (index[rows] == j) - 1, rows)))
     return OneVsOne(classes, pairs, _checked(models), columns=columns)
 
 
 def one_vs_rest(fit: Fit, X: ArrayLike, y: ArrayLike) -> OneVsRest:
     """Fit a model to all of `X` (n, d) for each class in `y` (n,), with that class as +1."""
     X, columns, classes, index = _arguments(fit, X, y)
-    models = [_contest(fit, X, index == k) for k in range(len(classes))]
+    models = [_contest(fit, X, carried(y, 2 * (index == k) - 1)) for k in range(len(classes))]
     return OneVsRest(classes, _checked(models), columns=columns)
 
 
@@ -126,22 +118,15 @@ def _arguments(fit: Fit, X: ArrayLike, y: ArrayLike) -> tuple[Floats, Columns, L
     return X, columns, *check.classes(y, length=len(X))
 
 
-def _contest(fit: Fit, X: Floats, positive: NDArray[np.bool_]) -> Model:
-    model = fit(X, np.where(positive, 1, -1))
-    in_partial = getattr(fit, "keywords", {}).get("class_weight")
-    if isinstance(in_partial, Mapping) or _weighted_by_dict(_unwrapped(model)):
-        raise ValueError(
-            "class_weight must not be a dict in multiclass, where its keys would name the sides "
-            '-1 and +1 of every contest, and not the classes of y; use "balanced"'
-        )
+def _contest(fit: Fit, X: Floats, sides: Labels) -> Model:
+    with check.during(check.IN_CONTEST, True):
+        model = inner = fit(X, sides)
+    while hasattr(inner, "model"):
+        inner = inner.model
+    settings = getattr(inner, "get_params", dict)()  # scikit-learn's, a pipeline's steps included
+    if any(k.endswith("class_weight") and isinstance(v, Mapping) for k, v in settings.items()):
+        raise ValueError(check.NO_DICT)
     return model
-
-
-def _weighted_by_dict(model: Any) -> bool:
-    if isinstance(model, SVM):  # Balanced weights give each side the same total.
-        limits, counts = np.unique(model.box, return_counts=True)
-        return not math.isclose(limits[0] / counts[-1], limits[-1] / counts[0])
-    return isinstance(getattr(model, "class_weight", None), Mapping)
 
 
 def _checked(models: list[Model]) -> tuple[Model, ...]:
@@ -157,18 +142,8 @@ def _checked(models: list[Model]) -> tuple[Model, ...]:
 
 def _scores(models: tuple[Any, ...], X: ArrayLike) -> Floats:
     X = check.matrix(X, missing=True)
-    if hasattr(models[0], "decision_function") and not _scores_as_lda(models[0]):
+    if hasattr(models[0], "decision_function"):
         scores = [model.decision_function(X) for model in models]
     else:
         scores = [model.predict_proba(X) @ [-1, 1] for model in models]
     return np.column_stack([check.vector(s, "decision_function(X)", len(X)) for s in scores])
-
-
-def _scores_as_lda(model: Any) -> bool:
-    return getattr(_unwrapped(model).decision_function, "__func__", None) is LDA.decision_function
-
-
-def _unwrapped(model: Any) -> Any:
-    while isinstance(model, Imputed | Standardised | Tuned):
-        model = model.model
-    return model

@@ -1,12 +1,15 @@
 """Splitting data into training and test rows, cross-validation, tuning, and the bootstrap.
 
-A split is a pair `(train, test)` of arrays of row numbers. A `loss` may be any metric of ours, or a
-`functools.partial` of one: `roc_auc` is given scores, and `tuned` maximises `accuracy`. Any other
-function is taken for a loss of labels, unless it comes as a `metrics.Metric`.
+A split is a pair `(train, test)` of arrays of row numbers. If the labels come from `grouped`, or
+from a table that has groups or times, every function here keeps each group's rows together.
+
+A `loss` may be any metric of ours, or a `functools.partial` of one: `roc_auc` is given scores, and
+`tuned` maximises `accuracy`. A plain function must be a loss of labels. Anything else comes as a
+`metrics.Metric`, which says what it needs and which way is better.
 """
 
-import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -16,13 +19,14 @@ from numpy.typing import ArrayLike
 from mlcore import _checks as check
 from mlcore._checks import Floats, Indices, Labels, Seed
 from mlcore._columns import Columns, aligned, training
+from mlcore._groups import carried, grouped, has_groups, parts, units
 from mlcore._models import Fit, Model, passed_on
-from mlcore._outputs import class_columns, measured, naming_absent_classes
-from mlcore.metrics import Metric, _described, _tail, error_rate
+from mlcore._outputs import class_columns, fitted, measured, vetted
+from mlcore.metrics import _tail, _wilson, error_rate
 
 __all__ = [
     "LearningCurve", "OutOfFold", "Tuned", "bootstrap", "bootstrap_interval", "cross_validate",
-    "hold_out", "k_fold", "learning_curve", "out_of_fold", "tuned",
+    "error_interval", "grouped", "hold_out", "k_fold", "learning_curve", "out_of_fold", "tuned",
 ]  # fmt: skip
 
 _Split = Sequence[Indices]
@@ -75,13 +79,16 @@ def hold_out(
 ) -> _Split:
     """One random split of the rows of `y` (n,), with `test_fraction` of them held out.
 
-    If stratified, every class is within one row of its share of the test set.
+    If stratified, every class is within one row of its share of the test set. Groups are held out
+    whole, and of rows in time the latest are held out.
     """
-    order = _shuffled(check.labels(y), stratify, np.random.default_rng(seed))
-    N = len(order)
-    size = round(N * check.fraction(test_fraction, "test_fraction"))
+    y, rng = _labels(y), np.random.default_rng(seed)
+    N, size = len(y), round(len(y) * check.fraction(test_fraction, "test_fraction"))
     if not 0 < size < N:
         raise ValueError(f"test_fraction={test_fraction} of {N} rows leaves one side empty")
+    if has_groups(y):
+        return tuple(_Fold(parts(y, np.array([N - size, size]) / N, stratify, rng), 1))
+    order = _shuffled(y, stratify, rng)
     test = order[(2 * np.arange(size) + 1) * N // (2 * size)]
     return np.setdiff1d(order, test), np.sort(test)
 
@@ -91,18 +98,20 @@ def k_fold(
 ) -> list[_Split]:
     """`repeats` × `k` splits: shuffle the rows of `y` (n,), deal them to k folds, test on each.
 
-    If stratified, every class is dealt as evenly as possible. k = n is leave-one-out. Beyond
-    1,000 folds a pair lists its rows only when it is read, so that memory does not grow as n².
+    If stratified, every class is dealt as evenly as possible. k = n leaves out one row, or one
+    group, at a time. Rows in time are not shuffled, but cut into k blocks.
     """
-    y, rng = check.labels(y), np.random.default_rng(seed)
+    y, rng, repeats = _labels(y), np.random.default_rng(seed), check.count(repeats, "repeats")
     if check.count(k, "k", least=2) > len(y):
         raise ValueError(f"k={k} folds need at least {k} rows, but y has {len(y)}")
-    splits: list[_Split] = []
-    for _ in range(check.count(repeats, "repeats")):
-        fold = np.argsort(_shuffled(y, stratify, rng)) % k
-        pairs = [_Fold(fold, j) for j in range(k)]
-        splits += pairs if k > 1000 else map(tuple, pairs)
-    return splits
+    if not has_groups(y):
+        folds = [np.argsort(_shuffled(y, stratify, rng)) % k for _ in range(repeats)]
+    elif y.in_time and repeats > 1:
+        raise ValueError("blocks of time are the same at every repeat, so pass repeats=1")
+    else:
+        k = max(2, len(np.unique(y.groups))) if k == len(y) else k
+        folds = [parts(y, np.full(k, 1 / k), stratify, rng) for _ in range(repeats)]
+    return [_Fold(fold, j) for fold in folds for j in range(k)]
 
 
 def bootstrap(y: ArrayLike, repeats: int = 100, *, seed: Seed = 0) -> list[_Split]:
@@ -110,13 +119,12 @@ def bootstrap(y: ArrayLike, repeats: int = 100, *, seed: Seed = 0) -> list[_Spli
 
     A row is left out with probability (1 − 1/n)ⁿ ≈ 0.368. A draw that leaves out none is redrawn.
     """
-    N, rng = check.count(len(check.labels(y)), "the length of y", 2), np.random.default_rng(seed)
-    repeats = check.count(repeats, "repeats")
+    y, rng, repeats = _labels(y), np.random.default_rng(seed), check.count(repeats, "repeats")
+    draws = _resamples(units(y), rng)
     splits: list[_Split] = []
     while len(splits) < repeats:
-        train = rng.integers(N, size=N)
-        test = np.setdiff1d(np.arange(N), train)
-        if len(test):
+        train = next(draws)
+        if len(test := np.setdiff1d(np.arange(len(y)), train)):
             splits.append((train, test))
     return splits
 
@@ -131,8 +139,9 @@ def bootstrap_interval(
     """The percentile interval (low, high): the middle `confidence` of `statistic(*resamples)`.
 
     Each of the `repeats` draws n rows with replacement, the same rows of all the `samples`, as in
-    `bootstrap_interval(roc_auc, y, scores)`. The rows must be independent. On few rows it covers
-    too rarely: with no mistakes among them, an error rate gets the interval (0, 0).
+    `bootstrap_interval(roc_auc, y, scores)`. If a sample is `grouped`, whole groups are drawn.
+    Up to a tenth of the draws may have no value, as when they miss a rare class. On few rows or
+    groups the interval covers too rarely, and one of no width is refused.
     """
     if not callable(statistic):
         raise ValueError("statistic must be a function, and comes before the samples")
@@ -140,18 +149,46 @@ def bootstrap_interval(
     lengths = [len(array) if array.ndim else 0 for array in arrays]
     if len(set(lengths)) != 1 or lengths[0] < 2:
         raise ValueError(f"samples must be arrays of one length, at least 2, not of {lengths}")
-    N, tail, repeats = lengths[0], _tail(confidence), check.count(repeats, "repeats", least=2)
+    tail, repeats = _tail(confidence), check.count(repeats, "repeats", least=2)
     if check.numbers(statistic(*arrays), "the statistic").ndim:
         raise ValueError("statistic must be a function of the samples that returns one number")
-    draws = (rng.integers(N, size=N) for _ in range(repeats))
-    try:
-        values = [statistic(*(array[rows] for array in arrays)) for rows in draws]
-        low, high = np.quantile(check.vector(values, "the statistic"), [tail, 1 - tail])
-    except ValueError as error:
+    unit = units(next(filter(has_groups, samples), arrays[0]))
+    values = np.full(repeats, np.nan)
+    for i, rows in zip(range(repeats), _resamples(unit, rng), strict=False):
+        with suppress(ValueError):
+            values[i] = statistic(*(array[rows] for array in arrays))
+    if (failed := np.mean(~np.isfinite(values))) > 0.1:
         raise ValueError(
-            f"the statistic fails on a resample, so it needs more rows, or more of a rare class "
-            f"({error})"
-        ) from error
+            f"the statistic has no value on {failed:.0%} of the resamples, so it needs more rows, "
+            "or more of a rare class"
+        )
+    low, high = np.quantile(values[np.isfinite(values)], [tail, 1 - tail])
+    if low == high:
+        raise ValueError(
+            f"the resamples all give {low:g}, which hides its uncertainty; for an error rate, use "
+            f"the exact interval, metrics.clopper_pearson_interval(errors, {unit.max() + 1})"
+        )
+    return float(low), float(high)
+
+
+def error_interval(y: ArrayLike, wrong: ArrayLike, confidence: float = 0.95) -> tuple[float, float]:
+    """Wilson's interval for the error rate, the mean of `wrong` (n,), allowing for groups in `y`.
+
+    Rows of a group tend to err together. So n becomes p(1 − p) / Var p, with the variance taken
+    between the groups, or between ten blocks of time, and less if they are few. It is at most the
+    number of rows, and at least what it would be if each group were all right or all wrong.
+    """
+    from scipy import stats
+
+    unit = units(_labels(y))
+    wrong, sizes = check.vector(wrong, "wrong", len(unit)), np.bincount(unit)
+    N, G, p = len(unit), check.count(len(sizes), "the number of groups", 2), wrong.mean()
+    if wrong.min() < 0 or wrong.max() > 1:
+        raise ValueError("wrong must lie between 0 and 1, as predictions != y does")
+    variance = G / (G - 1) * np.sum(np.bincount(unit, wrong - p) ** 2) / N**2
+    few = (stats.norm.ppf(_tail(confidence)) / stats.t.ppf(_tail(confidence), G - 1)) ** 2
+    n = np.clip(few * p * (1 - p) / max(variance, 1e-100), N**2 / (sizes @ sizes), N)
+    low, high = _wilson(p, n, confidence)
     return float(low), float(high)
 
 
@@ -162,11 +199,10 @@ def cross_validate(
 
     `X` is (n, d) and `y` is (n,). To compare two learners, give both the same splits.
     """
-    X, metric = training(X, missing=True)[0], _described(loss)
-    y, losses = check.labels(y, length=len(X)), []
-    for train, test in _checked(splits, len(X)):
-        with naming_absent_classes(y, train, test):
-            losses.append(measured(metric, fit(X[train], y[train]), X, y, test))
+    X = training(X, missing=True)[0]
+    y = _labels(y, len(X))
+    metric, pairs = vetted(loss, y), _checked(splits, len(X))
+    losses = [measured(metric, fitted(fit, X, y, train), X, y, test) for train, test in pairs]
     return check.vector(losses, "the loss of the splits")
 
 
@@ -177,11 +213,10 @@ def out_of_fold(fit: Fit, X: ArrayLike, y: ArrayLike, splits: Iterable[_Split]) 
     scores come from several models, so they rank the rows well only if those models' scales agree.
     """
     X = training(X, missing=True)[0]
-    y, tested, outputs = check.labels(y, length=len(X)), [], []
-    classes = check.distinct(y)[0]
+    y, tested, outputs = _labels(y, len(X)), [], []
+    classes = check.distinct(np.asarray(y))[0]
     for train, test in _checked(splits, len(X)):
-        with naming_absent_classes(y, train, test):
-            model = fit(X[train], y[train])
+        model = fitted(fit, X, y, train)
         tables = (
             class_columns(model, kind, X[test], classes) for kind in ("scores", "probabilities")
         )
@@ -212,11 +247,13 @@ def learning_curve(
 ) -> LearningCurve:
     """For each size and split, fit to that many training rows; the loss on them and on the test.
 
-    The rows are drawn at random, and a larger set holds the smaller. If stratified, a set has one
-    row of each class first, and then follows the classes' shares. For regression, do not stratify.
+    Rows are drawn at random, group after group, and a larger set holds the smaller. If stratified,
+    a set has one row of each class first, and then follows the classes' shares. For regression, do
+    not stratify.
     """
-    X, rng, metric = training(X, missing=True)[0], np.random.default_rng(seed), _described(loss)
-    y, pairs = check.labels(y, length=len(X)), list(_checked(splits, len(X)))
+    X, rng = training(X, missing=True)[0], np.random.default_rng(seed)
+    y, pairs = _labels(y, len(X)), list(_checked(splits, len(X)))
+    metric = vetted(loss, y)
     wanted, most = check.vector(sizes, "sizes"), min(len(train) for train, _ in pairs)
     if np.any((wanted % 1 != 0) | (wanted < 1) | (wanted > most)):
         raise ValueError(
@@ -225,12 +262,11 @@ def learning_curve(
         )
     losses = np.empty((2, len(wanted), len(pairs)))
     for j, (train, test) in enumerate(pairs):
-        order = _interleaved(y[train], rng) if stratify else rng.permutation(len(train))
+        order = _growing(y[train], stratify, rng)
         for i, size in enumerate(wanted):
             used = train[np.sort(order[: int(size)])]
-            with naming_absent_classes(y, used, test):
-                model = fit(X[used], y[used])
-                losses[:, i, j] = [measured(metric, model, X, y, rows) for rows in (used, test)]
+            model = fitted(fit, X, y, used)
+            losses[:, i, j] = [measured(metric, model, X, y, rows) for rows in (used, test)]
     return LearningCurve(wanted.astype(np.intp), *check.numbers(losses, "the loss of the splits"))
 
 
@@ -250,16 +286,13 @@ def tuned(
     """
     if not isinstance(fits, Mapping) or not fits or not all(map(callable, fits.values())):
         raise ValueError("fits must be a non-empty dict from each setting to its fit(X, y)")
-    metric = _described(loss)
 
     def fit_best(X: ArrayLike, y: ArrayLike) -> Tuned:
-        (X, columns), y = training(X, missing=True), check.labels(y)
-        splits = k_fold(y, k, stratify=stratify, seed=seed)
-        errors = {s: float(cross_validate(fits[s], X, y, splits, loss).mean()) for s in fits}
+        (X, columns), y = training(X, missing=True), _labels(y)
+        metric, splits = vetted(loss, y, choosing=True), k_fold(y, k, stratify=stratify, seed=seed)
+        errors = {s: float(cross_validate(fits[s], X, y, splits, metric).mean()) for s in fits}
         goal = (max if metric.maximise else min)(errors.values())
         best = next(s for s in errors if abs(errors[s] - goal) <= 1e-13 * abs(goal))
-        if metric == Metric(loss):
-            _warn_of_a_score(loss, y, splits, goal)
         return Tuned(best, errors, fits[best](X, y), columns=columns)
 
     return fit_best
@@ -267,7 +300,10 @@ def tuned(
 
 @dataclass(frozen=True, eq=False, repr=False)
 class _Fold(Sequence[Indices]):
-    """The pair (train, test) that tests on the rows whose `fold` (n,) is `j`."""
+    """The pair (train, test) that tests on the rows whose `fold` (n,) is `j`.
+
+    It lists its rows only when it is read, or leave-one-out would need memory for n² numbers.
+    """
 
     fold: Indices
     j: int
@@ -282,14 +318,18 @@ class _Fold(Sequence[Indices]):
         return (np.flatnonzero(self.fold != self.j), np.flatnonzero(self.fold == self.j))[side]
 
 
-def _warn_of_a_score(loss: _Loss, y: Labels, splits: list[_Split], least: float) -> None:
-    """A loss is least for perfect predictions. If this one is not, the worst setting has won."""
-    if np.mean([loss(y[test], y[test]) for _, test in splits]) > least + 1e-9 * abs(least):
-        warnings.warn(
-            "perfect predictions get a higher loss than the chosen setting, so this looks like a "
-            "score, and the worst setting has won; pass loss=metrics.Metric(score, maximise=True)",
-            stacklevel=3,
-        )
+def _labels(y: ArrayLike, length: int | None = None) -> Any:
+    return carried(y, check.labels(y, length=length))
+
+
+def _resamples(unit: Indices, rng: np.random.Generator) -> Iterator[Indices]:
+    """Endless draws of as many units as there are, with replacement: the rows of each draw."""
+    sizes, rows = np.bincount(unit), np.argsort(unit, kind="stable")
+    G, ends = check.count(len(sizes), "the length of y, in groups,", 2), np.cumsum(sizes)
+    while True:
+        drawn = rng.integers(G, size=G)
+        shifts = np.repeat(ends[drawn] - np.cumsum(sizes[drawn]), sizes[drawn])
+        yield rows[np.arange(len(shifts)) + shifts]
 
 
 def _shuffled(y: Labels, stratify: bool, rng: np.random.Generator) -> Indices:
@@ -301,12 +341,13 @@ def _shuffled(y: Labels, stratify: bool, rng: np.random.Generator) -> Indices:
     return order[np.argsort(rng.permutation(len(classes))[index], kind="stable")]
 
 
-def _interleaved(y: Labels, rng: np.random.Generator) -> Indices:
-    """The row numbers in random order, each class spread evenly along it from the very start."""
-    order, place = rng.permutation(len(y)), np.empty(len(y))
-    for label in np.unique(y):
-        members = y[order] == label
-        place[members] = np.arange(members.sum()) / members.sum()
+def _growing(y: Labels, stratify: bool, rng: np.random.Generator) -> Indices:
+    """The row numbers, unit after unit at random. If stratified, each class is spread evenly."""
+    unit, place = units(y), np.empty(len(y))
+    order = np.argsort(np.argsort(rng.permutation(unit.max() + 1))[unit], kind="stable")
+    classes = np.unique(np.asarray(y)[order], return_inverse=True)[1] * stratify
+    for k, count in enumerate(np.bincount(classes)):
+        place[classes == k] = np.arange(count) / count
     return order[np.argsort(place, kind="stable")]
 
 

@@ -69,7 +69,7 @@ class Wilcoxon:
 
 @dataclass(frozen=True, eq=False)
 class Friedman:
-    """Friedman's `chi2`, its F form `f`, and the `p_value`: `exact`, or else the tail of that F.
+    """Friedman's `chi2`, its F form `f`, and the `p_value`: `exact`, or else from the tail of F.
 
     `mean_ranks` (M,) has 1 for the best. Nemenyi's test tells two learners apart when their mean
     ranks differ by more than the `critical_difference`.
@@ -183,11 +183,10 @@ def friedman(errors: ArrayLike, alpha: float = 0.05) -> Friedman:
     F = (N − 1)χ² / (N(M − 1) − χ²). `alpha` is Nemenyi's level.
 
     The exact p-value is the chance of so large a χ² when each row's ranks are shuffled, ties and
-    all. It is given up to N = 500, 60, 20, 8, 4, 2, 2 for M = 2, 3, …, 8, and whenever all rows
-    have the same strict order (F = ∞). Otherwise it is Iman and Davenport's, the tail of F.
+    all. A row that is wholly tied changes nothing. For M = 2, 3, …, 8 it is given for up to 500,
+    60, 20, 8, 4, 2, 2 other rows, and whenever those all agree. Otherwise it is Iman and
+    Davenport's, the tail of an F that is corrected for ties.
     """
-    from scipy import stats
-
     errors = check.numbers(errors, "errors")
     if errors.ndim != 2 or min(errors.shape) < 2:
         raise ValueError(
@@ -197,12 +196,7 @@ def friedman(errors: ArrayLike, alpha: float = 0.05) -> Friedman:
     (N, M), ranks = errors.shape, _ranks(errors)
     chi2 = float(12 * np.sum((ranks - (M + 1) / 2).sum(axis=0) ** 2) / (N * M * (M + 1)))
     f = (N - 1) * chi2 / (N * (M - 1) - chi2) if chi2 < N * (M - 1) else math.inf
-    if f == math.inf:
-        p, exact = 1 / math.factorial(M) ** (N - 1), True
-    elif _EXACT_FRIEDMAN.get(M, 0) >= N:
-        p, exact = _permutation_p(ranks), True
-    else:
-        p, exact = float(stats.f.sf(f, M - 1, (M - 1) * (N - 1))), False
+    p, exact = _friedman_p(ranks[np.ptp(ranks, axis=1) > 0])
     return Friedman(chi2, f, p, ranks.mean(axis=0), critical_difference(M, N, alpha), exact)
 
 
@@ -258,6 +252,20 @@ def _rank_sum_chances(ranks: Floats) -> Floats:
         shift = np.zeros(int(2 * rank))
         chances = (np.append(chances, shift) + np.append(shift, chances)) / 2
     return chances
+
+
+def _friedman_p(ranks: Floats) -> tuple[float, bool]:
+    """The p-value of `ranks` (N, M), in which no row is wholly tied, and whether it is exact."""
+    from scipy import stats
+
+    N, M = ranks.shape
+    if (ranks == ranks[:1]).all():
+        ties = np.unique(ranks[:1], return_counts=True)[1]
+        return (math.prod(map(math.factorial, ties)) / math.factorial(M)) ** max(N - 1, 0), True
+    if _EXACT_FRIEDMAN.get(M, 0) >= N:
+        return _permutation_p(ranks), True
+    between, rest = ranks.mean(axis=0).var(), ranks.var(axis=0).mean()
+    return float(stats.f.sf((N - 1) * between / rest, M - 1, (M - 1) * (N - 1))), False
 
 
 def _permutation_p(ranks: Floats) -> float:

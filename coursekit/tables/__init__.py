@@ -1,4 +1,4 @@
-"""A reader's own table, from a file or a DataFrame, as a data set.
+"""A reader's own table, from a CSV file, a workbook or a DataFrame, as a data set.
 
 Each column but the label becomes features:
 
@@ -8,127 +8,139 @@ Each column but the label becomes features:
     text             one 0/1 feature for each value,
                      such as sex=male or deck=(empty)
 
-Dates, free text, and numbers with a typo or a unit are refused, with their place. A warning names
-a column that numbers the rows or alone gives every label, and counts repeated rows. These stay in
-the data until you say otherwise.
+Labels that are all numbers come as numbers, as in `data.y == 1`. Male and male are one value.
 
-Labels stay text, as in `data.y == "1"`. If all are numbers, then 1 and 1.0 are one class, and
-`mlcore` orders the classes as numbers.
+Nothing here warns. What has one right reading gets it, and `notes` records that: row numbers are
+left out, and copied rows share a fold. Anything else is refused, with the option that settles it:
+dates, free text, numbers with a typo or a unit, a column that all but gives the label, and a
+person's or a place's ID with several rows for each value.
 
-The limits are a file of 100 MB, 500,000 rows, 20,000 columns, 200 values in a text column, and
-50 million entries in `X`.
+The limits are a file of 100 MB or a workbook of 25 MB, 500,000 rows, 20,000 columns, 200 values in
+a text column, and 50 million entries in `X`.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from os import PathLike
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from coursekit.interactive.numbers import Marks
-from coursekit.tables import _cells, _encoding, _labels, _suspects
-from coursekit.tables._texts import with_gaps
+from coursekit.tables import _encoding, _files, _labels, _suspects, _together
+from coursekit.tables._cells import Cells
+from coursekit.tables._reading import Name, Reading
 from mlcore import inputs as check
 from mlcore.datasets import Dataset
 
 __all__ = ["Table", "from_frame", "read_csv"]
 
-_Name = str | int
-
 
 @dataclass(frozen=True, eq=False)
 class Table(Dataset):
-    """A `Dataset` whose `notes` say, for each column of the table, what was done with it."""
+    """A `Dataset`, with a record of how it was read.
+
+    `notes` says what was done with each column, and `together` which rows a split keeps together.
+    If any, `y` is `resampling.grouped`. `options` are those that were given.
+    """
 
     notes: dict[str, str]
+    together: str = ""
+    options: dict[str, Any] = field(default_factory=dict)
 
 
 def read_csv(
     path: str | PathLike[str],
-    label: _Name,
+    label: Name,
     *,
-    ignore: Sequence[_Name] = (),
-    decimal: str = ".",
+    ignore: Sequence[Name] = (),
+    decimal: str | None = None,
     thousands: str | None = None,
-    categories: Sequence[_Name] = (),
+    categories: Sequence[Name] = (),
     like: Dataset | None = None,
     drop_unlabelled: bool = False,
     drop_repeats: bool = False,
+    groups: Name | None = None,
+    time: Name | None = None,
+    date_format: str | None = None,
+    independent: bool = False,
+    keep: Sequence[Name] = (),
+    na_values: Any = None,
+    sample: int | None = None,
     **options: Any,
 ) -> Table:
-    """The file at `path`, encoded by `from_frame`, which explains the other arguments.
+    """The text file, or the .xlsx, .xls or .ods workbook, at `path`, encoded by `from_frame`.
 
-    `options`, such as `encoding="gbk"`, `sep=";"` or `names=[…]`, go to `pandas.read_csv`. With
+    It takes all the options of `from_frame`, and `sheet_name` for a workbook. Others, such as
+    `encoding="gbk"`, `sep=";"`, `skiprows=1` or `names=[…]`, go to `pandas.read_csv`. With
     `header=None`, the columns are named by their numbers, from 0.
     """
-    na_values = options.pop("na_values", None)
     try:
-        cells = _cells.read(path, options)
-        return from_frame(
-            cells if na_values is None else with_gaps(cells, na_values, Marks(decimal, thousands)),
-            label,
-            ignore=ignore,
-            decimal=decimal,
-            thousands=thousands,
-            categories=categories,
-            like=like,
-            drop_unlabelled=drop_unlabelled,
-            drop_repeats=drop_repeats,
-        )
+        reading = Reading.of(locals())
+        table = _table(_files.read(path, reading, options), reading)
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from None
+    return replace(table, options=table.options | options)
 
 
 def from_frame(
     frame: pd.DataFrame,
-    label: _Name,
+    label: Name,
     *,
-    ignore: Sequence[_Name] = (),
-    decimal: str = ".",
+    ignore: Sequence[Name] = (),
+    decimal: str | None = None,
     thousands: str | None = None,
-    categories: Sequence[_Name] = (),
+    categories: Sequence[Name] = (),
     like: Dataset | None = None,
     drop_unlabelled: bool = False,
     drop_repeats: bool = False,
+    groups: Name | None = None,
+    time: Name | None = None,
+    date_format: str | None = None,
+    independent: bool = False,
+    keep: Sequence[Name] = (),
+    na_values: Any = None,
+    sample: int | None = None,
 ) -> Table:
     """The column `label` as classes, and every other column not in `ignore` as features.
 
-    For an Excel file, pass `pandas.read_excel(path)`. Spaces round a cell count for nothing, and
-    nor do rows and columns that are wholly blank.
+    Spaces round a cell count for nothing, and nor do rows and columns that are wholly blank.
 
-    - `decimal` and `thousands` are the marks in numbers that come as text.
+    - `groups` names the column that says whose row this is. No split of `y` then parts a person.
+      Names such as S01_1 and S01_2, where each row has its own, count as one person's.
+    - `time` names the column of dates or numbers that orders the rows. Folds are then blocks of
+      time. `date_format`, such as "%d/%m/%Y", says how the dates are written. With `groups` too,
+      the blocks hold whole groups.
+    - Without either, an ignored ID that repeats serves as `groups`, and an ignored date as `time`
+      if the labels run in spells. `independent=True` forbids that, and lets copied rows be parted.
+    - `keep` names columns to take as they are, though they look like row numbers, an ID, a leak of
+      the label, or a misspelling.
     - `categories` names columns to encode as text, whatever they hold, such as codes for regions.
-    - `like` is the training data, when this is test data: the result has exactly its features.
-      The labels may then be absent altogether, and are "".
+    - `decimal` and `thousands` are the marks in numbers that come as text.
+    - `na_values` lists other values that mean missing, or is a dict from column to such a list.
+    - `like` is the training data, when this is test data. The result has exactly its features and
+      classes, and its numbers are read in the same way. Labels may be absent, and are then "".
     - `drop_unlabelled` leaves out the rows that have no label, which are otherwise refused.
-    - `drop_repeats` keeps only the first of rows that are equal in every feature and the label.
+    - `drop_repeats` keeps only the first of rows that are plainly copies. Where the columns have so
+      few values that rows repeat by chance, they all stay.
+    - `sample` is the most rows to keep. They are drawn in whole groups, with a fixed seed.
     """
     if not isinstance(frame, pd.DataFrame):
         raise ValueError(f"frame must be one pandas DataFrame, not a {type(frame).__name__}")
-    label, ignore, categories = str(label).strip(), _listed(ignore), _listed(categories)
-    marks = Marks(decimal, thousands)
-    columns, notes = _cells.chosen(frame, label, ignore, categories, needs_label=like is None)
-    labels = columns.pop(label, None)
-    parts = [_encoding.encoded(c, marks, name in categories, like) for name, c in columns.items()]
-    X, features = _encoding.joined(parts, like)
+    return _table(frame, Reading.of(locals()))
+
+
+def _table(frame: pd.DataFrame, given: Reading) -> Table:
+    cells = Cells(frame, given)
+    reading, notes = cells.reading, cells.notes
+    y, rows = _labels.read(cells)
+    if reading.like is None:
+        _suspects.set_aside_ids(cells)
+    columns = _encoding.encoded(cells)
+    together = _together.rows(cells, columns.values, y, rows)
+    if reading.like is None:
+        _suspects.refuse_leaks(columns, y, together.witnesses, reading.keep)
+    if (dropped := len(y) - len(together.kept)) and reading.label in notes:
+        notes[reading.label] += f"; left out {dropped} of the {len(y)} rows, as asked"
+    X, features = _encoding.joined(columns, together.kept, reading.like)
     X = check.without_rounding(X, frame)
-    notes |= {part.name: part.note for part in parts}
-    if labels is None:
-        return Table(X, np.full(len(X), ""), features, notes)
-
-    known = [] if like is None else np.unique(like.y).astype(str).tolist()
-    y, notes[label] = _labels.read(labels, marks, drop_unlabelled, known), "the label"
-    rows = np.flatnonzero(y != "")
-    first = rows[~pd.DataFrame(X).assign(y=y).iloc[rows].duplicated().to_numpy()]
-    kept = first if drop_repeats else rows
-    check.could_be_classes(np.unique(y[rows]), len(rows), f"the label column {label!r}")
-    _suspects.warn_of(parts, y, kept, repeats=len(kept) - len(first))
-    if dropped := len(y) - len(kept):
-        notes[label] += f"; left out {dropped} of the {len(y)} rows, as asked"
-    return Table(X[kept], y[kept], features, notes)
-
-
-def _listed(names: Sequence[_Name] | _Name) -> list[str]:
-    return [str(name).strip() for name in ([names] if isinstance(names, str | int) else names)]
+    return Table(X, together.labels, features, notes, together.account, given.stated())

@@ -1,65 +1,16 @@
-"""From a file to a DataFrame of text, and from any DataFrame to the columns that are wanted."""
+"""From any DataFrame to columns with sound names, and the part that each is to play."""
 
-import csv
-import os
-import warnings
-from collections import Counter, defaultdict
-from os import PathLike
+from collections import Counter
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-MOST_BYTES, MOST_ROWS, MOST_COLUMNS = 100_000_000, 500_000, 20_000
+from coursekit.tables._reading import Reading
+from coursekit.tables._texts import Texts, folded, tidy
 
-_SAVING = (
-    'Save it as "CSV UTF-8" with the header first, or pass the encoding, sep, skiprows or '
-    "header=None that describes it."
-)
-_NEED_A_HEADER = {"header", "names", "usecols", "index_col", "nrows", "dtype", "converters"}
-
-
-def read(path: str | PathLike[str], options: dict[str, Any]) -> pd.DataFrame:
-    """The table as text, so that a label such as "None" or "007" stays as it was written.
-
-    Left to itself, pandas renames a repeated name, and takes cells beyond the header for an index.
-    So the header is read as a row, unless an option refers to it.
-    """
-    if isinstance(path, str | PathLike) and os.path.isfile(path):
-        refuse_beyond(os.path.getsize(path), MOST_BYTES, "bytes")
-    as_row = not _NEED_A_HEADER & options.keys()
-    usual = {"engine": "python", "encoding": "utf-8-sig", "dtype": str, "keep_default_na": False}
-    usual |= {"header": None} if as_row else {}
-    usual |= {} if "delimiter" in options else {"sep": None}
-    usual |= {} if "skipfooter" in options else {"nrows": MOST_ROWS + 2}
-    if isinstance(options.get("dtype"), dict):
-        options = options | {"dtype": defaultdict(lambda: str, options["dtype"])}
-    try:
-        cells = pd.read_csv(path, **usual | options)
-    except (ValueError, csv.Error) as error:
-        raise ValueError(f"this is not a table that pandas can read ({error}). {_SAVING}") from None
-    refuse_beyond(len(cells) - as_row, MOST_ROWS, "rows")
-    refuse_beyond(cells.shape[1], MOST_COLUMNS, "columns")
-    if "index_col" not in options and not isinstance(cells.index, pd.RangeIndex):
-        raise ValueError("the rows have more cells than there are names for the columns.")
-    cells = _without_blank_rows(cells)
-    if as_row and len(cells):
-        cells = cells.iloc[1:].set_axis(list(cells.iloc[0].fillna("")), axis=1)
-        if pd.to_numeric(cells.columns, errors="coerce").notna().all():
-            warn("the header is all numbers. If it is data, pass header=None.")
-    short = cells.iloc[:, -1].isna().to_numpy()
-    if short.any() and "keep_default_na" not in options:
-        row = short.argmax() + 1
-        message = (
-            f"data row {row} has fewer cells than the header, so its last ones count as empty."
-        )
-        warn(message)
-    return cells
-
-
-def warn(message: str) -> None:
-    """Every time that the table is read, and with no line of our source, which would not help."""
-    warnings.warn_explicit(message, UserWarning, "your table", 0)
+MOST_ROWS, MOST_COLUMNS = 500_000, 20_000
 
 
 def refuse_beyond(count: int, limit: int, things: str) -> None:
@@ -67,41 +18,115 @@ def refuse_beyond(count: int, limit: int, things: str) -> None:
         raise ValueError(f"the table has over {limit:,} {things}, which is the limit; use a part.")
 
 
-def chosen(
-    frame: pd.DataFrame, label: str, ignore: list[str], categories: list[str], needs_label: bool
-) -> tuple[dict[str, pd.Series], dict[str, str]]:
-    """The label's and the features' columns by name, and a first note on every column."""
-    refuse_beyond(len(frame), MOST_ROWS, "rows")
-    refuse_beyond(frame.shape[1], MOST_COLUMNS, "columns")
-    frame = _without_blank_rows(frame)
-    if frame.empty:
-        raise ValueError("a table needs a header, and rows of data under it.")
-    written_names = [str(name).strip() for name in frame.columns]
-    for row in np.flatnonzero(frame.iloc[:, 0].map(str) == written_names[0]):
-        if [str(cell).strip() for cell in frame.iloc[row]] == written_names:
+def holds_numbers(frame: pd.DataFrame) -> np.ndarray:
+    """Which columns are stored as plain numbers, and so need no reading cell by cell."""
+    return np.array([isinstance(t, np.dtype) and t.char in "dlqihbB" for t in frame.dtypes], bool)
+
+
+class Cells:
+    """A table's `place` for each name, and the `reading` with its names spelt as the table's are.
+
+    `numbers` (n, columns) has the `numeric` columns, and NaN for the others. `features` lists the
+    columns that have no other part, and `notes` says what was done with every column.
+    """
+
+    def __init__(self, frame: pd.DataFrame, reading: Reading):
+        refuse_beyond(len(frame), MOST_ROWS, "rows")
+        refuse_beyond(frame.shape[1], MOST_COLUMNS, "columns")
+        self.numeric, self.numbers = holds_numbers(frame), np.full(frame.shape, np.nan, order="F")
+        self.numbers[:, self.numeric] = frame.loc[:, self.numeric].to_numpy(float)
+        blank = np.isnan(self.numbers).all(axis=1)
+        if blank.any():
+            blank[blank] = [all(map(_is_blank, row)) for row in frame.loc[blank].to_numpy()]
+            frame, self.numbers = frame.loc[~blank], self.numbers[~blank]
+        if frame.empty:
+            raise ValueError("a table needs a header, and rows of data under it.")
+        self.frame, header = frame, _header(frame)
+        self.place, self._texts = {name: j for j, name in header}, dict[str, Texts]()
+        self.reading = self._resolved(reading)
+        for name, count in Counter(name for _, name in header).items():
+            if count > 1 and name not in self.reading.ignore:
+                raise ValueError(f"two columns are named {name!r}; rename one.")
+        self.notes = dict.fromkeys(self.place, "") | dict.fromkeys(self.reading.ignore, "ignored")
+        self._share_out()
+        for name, gaps in self.reading.na_values.items():
+            values = [reading.marks.number(reading.marks.text(gap)) for gap in gaps]
+            column = self.numbers[:, self.place[name]]
+            column[np.isin(column, values)] = np.nan
+
+    @property
+    def features(self) -> list[str]:
+        return [name for name, note in self.notes.items() if not note]
+
+    def texts(self, name: str) -> Texts:
+        if name not in self._texts:
+            column, gaps = (
+                self.frame.iloc[:, self.place[name]],
+                self.reading.na_values.get(name, ()),
+            )
+            self._texts[name] = Texts(name, column, self.reading.marks, gaps)
+        return self._texts[name]
+
+    def _share_out(self) -> None:
+        reading, parts = self.reading, {"label": "the label", "groups": "groups", "time": "time"}
+        for part, note in parts.items():
+            if (name := getattr(reading, part)) in self.place:
+                if self.notes[name] not in ("", "ignored"):
+                    raise ValueError(f"{name!r} cannot be both {self.notes[name]} and {note}.")
+                self.notes[name] = note
+
+    def _resolved(self, given: Reading) -> Reading:
+        optional = given.like is not None  # A test file need not have what the first one had.
+        unnamed = [name for name in self.place if name.startswith("Unnamed: ")]
+        gaps = {} if given.na_values is None else given.na_values
+        gaps = gaps if isinstance(gaps, dict) else dict.fromkeys(self.place, gaps)
+        return replace(
+            given,
+            label=self._named(given.label, optional),
+            groups=given.groups and self._named(given.groups),
+            time=given.time and self._named(given.time),
+            categories=[self._named(name) for name in given.categories],
+            keep=[self._named(name, optional) for name in given.keep],
+            ignore=[
+                found
+                for name in given.ignore
+                for found in ([self._named(name, optional)] if name else unnamed)
+                if found in self.place
+            ],
+            na_values={
+                found: list(values) if pd.api.types.is_list_like(values) else [values]
+                for name, values in gaps.items()
+                if (found := self._named(str(name), optional)) in self.place
+            },
+        )
+
+    def _named(self, name: str, optional: bool = False) -> str:
+        """The column that is meant, though its case or width may differ."""
+        if name in self.place:
+            return name
+        alike = [column for column in self.place if folded(column) == folded(str(name))]
+        if len(alike) == 1 or optional:
+            return alike[0] if len(alike) == 1 else name
+        header = list(self.place)
+        raise ValueError(
+            f"no column is named {name!r}; the header gives {header[:40]}"
+            f"{' and more' * (len(header) > 40)}. If that is a row of data, pass header=None, and "
+            "name the columns by their numbers, from 0."
+        )
+
+
+def _header(frame: pd.DataFrame) -> list[tuple[int, str]]:
+    """Each column's place and name, but for those that have neither a name nor a value."""
+    written = [tidy(str(name)) for name in frame.columns]
+    for row in np.flatnonzero(frame.iloc[:, 0].isin([written[0], str(frame.columns[0])])):
+        if [tidy(str(cell)) for cell in frame.iloc[row]] == written:
             raise ValueError(f"data row {row + 1} is the header again; delete it, or skip it.")
-    columns, notes, header = {}, {}, []
-    for place, (written, column) in enumerate(frame.items()):
-        name = str(written).strip() or f"Unnamed: {place}"  # as pandas calls it
-        unnamed, blank = name.startswith("Unnamed: "), all(map(_is_blank, column))
-        header += [] if blank and unnamed else [name]
-        if name != label and (name in ignore or (unnamed and "" in ignore)):
-            notes[name] = "ignored"
-        elif name == label or not (blank and unnamed):
-            columns[name], notes[name] = column.rename(name), ""
-    counts = Counter(header)
-    for name in [label] * needs_label + ignore + categories:
-        if name not in counts and name:
-            raise ValueError(f"no column is named {name!r}; the header gives {header}. {_SAVING}")
-    if twice := [name for name in columns if counts[name] > 1]:
-        raise ValueError(f"two columns are named {twice[0]!r}; rename one.")
-    if not columns.keys() - {label}:
-        raise ValueError(f"there is no column of measurements beside {label!r}.")
-    return columns, notes
-
-
-def _without_blank_rows(frame: pd.DataFrame) -> pd.DataFrame:
-    return frame.loc[[not all(map(_is_blank, row)) for row in frame.to_numpy()]]
+    names = [name or f"Unnamed: {j}" for j, name in enumerate(written)]  # as pandas calls them
+    return [
+        (j, name)
+        for j, name in enumerate(names)
+        if not (name.startswith("Unnamed: ") and all(map(_is_blank, frame.iloc[:, j])))
+    ]
 
 
 def _is_blank(cell: Any) -> bool:

@@ -3,76 +3,130 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from coursekit.interactive.numbers import Marks
-from coursekit.tables._cells import refuse_beyond, warn
-from coursekit.tables._texts import Texts
+from coursekit.tables._cells import Cells, refuse_beyond
+from coursekit.tables._texts import Texts, folded
+from coursekit.tables._times import dated
 from mlcore.datasets import Dataset
 
 MOST_CATEGORIES, MOST_ENTRIES = 200, 50_000_000
 
 _TRUTH = {"true": 1.0, "false": 0.0}
 _DRESSED = re.compile(r"\W{0,3}\d[\d.,'’\s]*(?:e[-+]?\d+)?(\D*)", re.I)  # $1,200 or 40 g
-_MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
-_DATE = re.compile(
-    rf"\d{{1,4}}([-/])\d\d?\1\d+|\d\d?\.\d\d?\.\d\d|(19|20)\d\d(\.\d\d?\.\d|[-/年]\d\d?(?!\d))"
-    rf"|\d+月\d|\d\d?:\d\d|\d+[- ]{_MONTH}[- ,]+\d|{_MONTH}\.?(-\d\d| \d+, \d| \d{{4}})",
-    re.I,
-)
+_BAND = re.compile(r"^\W*[<>≤≥]|\d\s*(\+|[-–~～]\s*\D?\d|<)|以[上下]|\b(to|or|over|under)\b", re.I)
 
 
 @dataclass(frozen=True)
-class Part:
-    """A column as numbers (n,). For text they count from 0 into its `categories`."""
+class Columns:
+    """The columns of features as `values` (n, c). For text these count from 0 into its `levels`."""
 
-    name: str
-    values: NDArray
-    note: str
-    categories: list[str] | None = None
-
-    @property
-    def features(self) -> list[str]:
-        return [f"{self.name}={value}" for value in self.categories or ()] or [self.name]
+    names: list[str]
+    values: NDArray[np.float64]
+    levels: dict[str, list[str]]
 
 
-def encoded(column: pd.Series, marks: Marks, as_text: bool, like: Dataset | None) -> Part:
-    """A column of numbers, of True and False, or of categories. Any other is refused."""
-    cells = Texts(column, marks)
-    name, filled = cells.name, np.array(cells.texts, object)[~cells.missing].tolist()
-    if like is not None:
-        as_text = name not in like.features
-    if as_text or (like is None and isinstance(column.dtype, pd.CategoricalDtype)):
-        return _categories(cells)
+def encoded(table: Cells) -> Columns:
+    """Every column that has no other part. Those stored as numbers are taken all at once."""
+    reading, levels = table.reading, dict[str, list[str]]()
+    known = None if reading.like is None else _training_columns(table, reading.like)
+    if not (names := table.features):
+        left = [name for name, note in table.notes.items() if note.startswith("left out")]
+        cure = f" To take row numbers for one, pass keep={left}." * bool(left)
+        raise ValueError(f"there is no column of measurements beside {reading.label!r}.{cure}")
+    places = [table.place[name] for name in names]
+    values = table.numbers[:, places]
+    plain = table.numeric[places] & ~np.isinf(values).any(axis=0)
+    gaps, declared = np.isnan(values).sum(axis=0), set(reading.categories)
+    for j, name in enumerate(names):
+        if known is not None and known[name]:
+            levels[name] = known[name]
+            values[:, j], note = _known_categories(table.texts(name), known[name])
+        elif plain[j] and name not in declared:
+            note = _counted("numbers", gaps[j])
+        else:
+            cells, stored = table.texts(name), table.frame.dtypes.iloc[places[j]]
+            as_text = known is None and (
+                name in declared or isinstance(stored, pd.CategoricalDtype)
+            )
+            if found := None if as_text else _measurements(cells, known is not None):
+                values[:, j], note = found
+            else:
+                values[:, j], note, levels[name] = _categories(cells, name in reading.keep)
+        table.notes[name] = note
+    return Columns(names, values, levels)
+
+
+def joined(
+    columns: Columns, rows: NDArray, like: Dataset | None
+) -> tuple[NDArray, tuple[str, ...]]:
+    """The matrix of these `rows`, and the names of its columns."""
+    each = [[f"{n}={level}" for level in columns.levels.get(n, ())] or [n] for n in columns.names]
+    features, widths = [feature for some in each for feature in some], list(map(len, each))
+    refuse_beyond(len(features) * len(rows), MOST_ENTRIES, "entries once it is encoded")
+    X = np.ascontiguousarray(columns.values[rows]).repeat(widths, axis=1)
+    for name, end, width in zip(columns.names, np.cumsum(widths), widths, strict=True):
+        if name in columns.levels:
+            codes = X[:, end - width : end]
+            codes[:] = np.where(np.isnan(codes), np.nan, codes == np.arange(width))
+    if like is None:
+        return X, tuple(features)
+    place = {feature: j for j, feature in enumerate(features)}
+    return X[:, [place[feature] for feature in like.features]], like.features
+
+
+def _training_columns(table: Cells, like: Dataset) -> dict[str, list[str]]:
+    """The levels that each column had in training, or none for numbers. Others are left out."""
+    known: dict[str, list[str]] = {}
+    ours = set(table.features)
+    for feature in like.features:
+        cuts = [len(feature), *(i for i, letter in enumerate(feature) if letter == "=")]
+        if (cut := next((i for i in cuts if feature[:i] in ours), None)) is None:
+            raise ValueError(
+                f"the training data has the feature {feature!r}, but this table has not."
+            )
+        known.setdefault(feature[:cut], []).extend([feature[cut + 1 :]] * (cut < len(feature)))
+    table.notes |= dict.fromkeys(ours - known.keys(), "left out: no feature of the training data")
+    return known
+
+
+def _measurements(cells: Texts, expected: bool) -> tuple[NDArray, str] | None:
+    """A column of numbers, or of True and False; None for categories. Any other is refused."""
+    name, filled, gaps = cells.name, cells.filled, np.sum(cells.missing[cells.index])
     ignoring = f"pass ignore=[{name!r}]"
+    keeping = f"pass categories=[{name!r}]" if len(cells.texts) <= MOST_CATEGORIES else ""
+    otherwise = f"Mend it; if it means missing, pass na_values={{{name!r}: [CELL]}}; or {ignoring}."
+    otherwise += f" If the column holds categories, {keeping}." if keeping and not expected else ""
     truth = np.array([_TRUTH.get(text.casefold(), np.nan) for text in cells.texts])
-    otherwise = (
-        f"Mend it, or {ignoring}; if the column holds categories, pass categories=[{name!r}]."
-    )
     if cells.share(truth >= 0) >= 0.5:
         cells.refuse(np.isnan(truth) & ~cells.missing, f"among True and False. {otherwise}")
-        return _numbers(cells, truth, "True and False, as 1 and 0")
+        return truth[cells.index], _counted("True and False, as 1 and 0", gaps)
     strange = ~cells.missing & ~np.isfinite(cells.numbers)
     if not strange.any():
-        return _numbers(cells, cells.numbers, "numbers")
-    dated = np.array([bool(_DATE.match(text)) for text in cells.texts])
-    if 2 * dated.sum() >= len(filled):
-        cells.refuse(
-            dated, f"a date or a time. Make a number of it, such as an age, or {ignoring}."
-        )
-    if like is not None or _mostly_numbers(cells, filled):
+        return cells.numbers[cells.index], _counted("numbers", gaps)
+    cells.refuse(
+        dated(cells),
+        f"a date or a time. If the rows run through time, pass time={name!r}. Otherwise make a "
+        f"number of it, such as an age, or {ignoring}.",
+    )
+    bands = (
+        len(filled) <= 20 and not (cells.numbers % 1 > 0).any() and any(map(_BAND.search, filled))
+    )
+    if expected or (_mostly_numbers(cells, filled) and not bands):
         readings = _readings(cells.texts[strange.argmax()])
         cells.refuse(strange, f"which is not a plain number.{readings} {otherwise}")
-    if len(filled) > max(5, np.sum(~cells.missing[cells.index]) / 2):
+    if len(filled) > max(5, (len(cells.index) - gaps) / 2):
         cells.refuse(
             ~cells.missing,
             f"one of {len(filled)} different texts, so it looks like free text or an ID. To leave "
-            f"it out, {ignoring}; to keep it, pass categories=[{name!r}].",
+            f"it out, {ignoring}" + (f"; to keep it, {keeping}." if keeping else "."),
         )
-    return _categories(cells)
+    return None
 
 
 def _mostly_numbers(cells: Texts, filled: list[str]) -> bool:
@@ -96,39 +150,36 @@ def _readings(text: str) -> str:
     return "".join(f" With {way} it is {x:.15g}." for x, way in found.items() if np.isfinite(x))
 
 
-def _numbers(cells: Texts, values: NDArray, kind: str) -> Part:
-    gaps = np.sum(cells.missing[cells.index])
-    return Part(cells.name, values[cells.index], kind + (f", {gaps} missing" if gaps else ""))
+def _counted(kind: str, gaps: int) -> str:
+    return kind + (f", {gaps} missing" if gaps else "")
 
 
-def _categories(cells: Texts) -> Part:
+def _categories(cells: Texts, as_written: bool) -> tuple[NDArray, str, list[str]]:
     if len(cells.texts) > MOST_CATEGORIES:
         raise ValueError(
             f"column {cells.name!r} has {len(cells.texts)} categories, and the limit is "
-            f"{MOST_CATEGORIES}. Merge the rare ones, or pass ignore=[{cells.name!r}]."
+            f"{MOST_CATEGORIES}. Merge the rare ones, or pass ignore=[{cells.name!r}]; if it says "
+            f"whose row this is, pass groups={cells.name!r}."
         )
-    if (respelt := cells.respelt()).any():
-        text = cells.texts[respelt.argmax()]
-        warn(f"column {cells.name!r} spells {text!r} in two ways, which count as two categories.")
-    names, order = np.unique([text or "(empty)" for text in cells.texts], return_inverse=True)
-    return Part(cells.name, order[cells.index], f"{len(names)} categories", names.tolist())
+    texts = cells.texts if as_written else cells.spelt_once()
+    levels, order = np.unique([text or "(empty)" for text in texts], return_inverse=True)
+    merged = [f", {a!r} as {b!r}" for a, b in zip(cells.texts, texts, strict=True) if a != b]
+    return order[cells.index], f"{len(levels)} categories{''.join(merged[:5])}", levels.tolist()
 
 
-def joined(parts: list[Part], like: Dataset | None) -> tuple[NDArray, tuple[str, ...]]:
-    """The matrix, and the names of its columns."""
-    features = [name for part in parts for name in part.features]
-    refuse_beyond(len(features) * len(parts[0].values), MOST_ENTRIES, "entries once it is encoded")
-    X = np.column_stack(
-        [np.eye(len(p.categories))[p.values] if p.categories else p.values for p in parts]
+def _known_categories(cells: Texts, levels: list[str]) -> tuple[NDArray, str]:
+    """In the training data's `levels`. If it had no empty cell, one here is a missing value."""
+    codes: dict[Any, int] = {cells.marks.number(level): j for j, level in enumerate(levels)}
+    codes |= {folded(level): j for j, level in enumerate(levels)}
+    codes |= {level: j for j, level in enumerate(levels)}
+    ways = zip(cells.texts, cells.missing, cells.numbers.tolist(), strict=True)
+    keys = [(text, folded(text), "(empty)" if gap else number) for text, gap, number in ways]
+    found = np.array([next((codes[k] for k in each if k in codes), np.nan) for each in keys])
+    cells.refuse(
+        np.isnan(found) & ~cells.missing,
+        f"but the training data has only {levels[:20]}. Mend it; or to count it as missing, pass "
+        f"na_values={{{cells.name!r}: [CELL]}}.",
     )
-    if like is None:
-        return X, tuple(features)
-    texts = tuple(f"{part.name}=" for part in parts if part.categories)
-    if absent := [f for f in like.features if f not in features and not f.startswith(texts)]:
-        raise ValueError(
-            f"the training data has the feature {absent[0]!r}, but this table has not."
-        )
-    if new := [name for name in features if name not in like.features]:
-        warn(f"the training data lacks {new[:10]}, so these are left out.")
-    table = pd.DataFrame(X, columns=features).reindex(columns=like.features, fill_value=0.0)
-    return table.to_numpy(), like.features
+    return found[cells.index], _counted(
+        f"{len(levels)} categories", np.isnan(found[cells.index]).sum()
+    )

@@ -1,36 +1,58 @@
-"""The column of labels, as text with one spelling for each class."""
+"""The column of labels: numbers if they all are, or else text with one spelling for each class."""
 
 import re
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
-from coursekit.interactive.numbers import Marks
-from coursekit.tables._cells import warn
-from coursekit.tables._texts import Texts, folded
+from coursekit.interactive.numbers import narrowed
+from coursekit.tables._cells import Cells
+from coursekit.tables._texts import Texts
+from mlcore import inputs as check
 
 
-def read(column: pd.Series, marks: Marks, drop: bool, known: list[str]) -> NDArray:
-    """Each row's label, or "" if it has none. A `known` spelling wins, and else the shortest."""
-    cells = Texts(column, marks)
+def read(table: Cells) -> tuple[NDArray, NDArray[np.intp]]:
+    """Each row's label, and the rows that have one. New rows may have none at all."""
+    reading, name = table.reading, table.reading.label
+    if name not in table.place or (reading.like and not any(table.texts(name).texts)):
+        return np.full(len(table.frame), ""), np.arange(len(table.frame))
+    cells, as_written = table.texts(name), name in reading.keep
+    known = None if reading.like is None else np.unique(np.asarray(reading.like.y))
     words = ~cells.missing & ~np.isfinite(cells.numbers)
-    missing = cells.missing
-    if words.any():  # among words, "NA" may be a class
-        cells.refuse(cells.respelt(), "which differs from an earlier label only in case or width.")
-        missing = np.array(cells.texts) == ""
-        odd = cells.missing & ~missing | words & (cells.share(words) < 0.1)
-        for text in np.array(cells.texts)[odd].tolist()[:5]:
-            warn(
-                f"the label {text!r} counts as a class. If it is a typo, mend it; if it means "
-                f"missing, pass na_values=[{text!r}]."
-            )
-    if not drop or missing.all():
+    missing = np.array(cells.texts) == "" if words.any() or as_written else cells.missing
+    if_missing = f"pass na_values={{{name!r}: [CELL]}}, drop_unlabelled=True"
+    if known is None and not as_written:
+        cells.refuse(
+            cells.missing & ~missing | words & (cells.share(words) < 0.1),
+            f"unlike the other labels. If it is a typo, mend it; if it is a class, pass "
+            f"keep=[{name!r}]; if it means missing, {if_missing}.",
+        )
+    if not reading.drop_unlabelled or missing.all():
         cells.refuse(missing, "but every row needs a label. Fill it, or pass drop_unlabelled=True.")
-    spellings = {_key(text): text for text in [*sorted(cells.texts, key=len)[::-1], *known]}
-    return np.where(missing, "", [spellings[_key(text)] for text in cells.texts])[cells.index]
+    labels = _classes(cells, missing, known, as_written)
+    rows = np.flatnonzero(~missing[cells.index])
+    if known is None:
+        check.could_be_classes(np.unique(labels[~missing]), len(rows), f"the label column {name!r}")
+    else:
+        cells.refuse(
+            ~np.isin(labels, known) & ~missing,
+            f"but the training data's classes are {known.tolist()[:20]}. Mend it; or to leave such "
+            f"rows out, {if_missing}.",
+        )
+        labels = np.where(missing, known[0], labels).astype(known.dtype)
+    return labels[cells.index], rows
 
 
-def _key(text: str) -> str:
-    """1, +1 and 1.0 are one label. But 1.1 and 1.10 may be two, and so may 7 and 007."""
-    return re.sub(r"^\+?(-?\d+)([.,]0+)?$", r"\1", folded(text))
+def _classes(cells: Texts, missing: NDArray, known: NDArray | None, as_written: bool) -> NDArray:
+    """1, +1 and 1.0 are one number. But 007 is a code, and so is 1.10 beside 1.1."""
+    if known is not None and known.dtype.kind in "iuf":
+        return cells.numbers
+    numbers, texts = cells.numbers[~missing], np.array(cells.texts)[~missing].tolist()
+    plain = [re.sub(r"^\+?(-?\d+)([.,]0+)?$", r"\1", narrowed(text)) for text in texts]
+    coded = len(set(plain)) > len(set(numbers)) or any(re.match(r"0\d", text) for text in plain)
+    if known is None and (abs(numbers) < 1e15).all() and not coded:
+        labels = np.nan_to_num(cells.numbers)
+        return labels if (labels % 1).any() else labels.astype(int)
+    if as_written:
+        return np.array(cells.texts)
+    return np.array(cells.spelt_once(() if known is None else known.astype(str).tolist()))

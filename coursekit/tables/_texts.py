@@ -1,5 +1,8 @@
 """A column as its distinct texts, and the numbers that they spell."""
 
+import unicodedata
+from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -9,49 +12,66 @@ from numpy.typing import NDArray
 from coursekit.interactive.numbers import Marks, is_missing, narrowed
 
 
+def tidy(text: str) -> str:
+    """Without the differences that nobody can see: runs of spaces, and an accent stored apart."""
+    return " ".join(unicodedata.normalize("NFC", text).replace("\u200b", "").split())
+
+
 def folded(text: str) -> str:
     """Without the differences that a typist does not mean: case, width, a full stop."""
-    return narrowed(text).casefold().removesuffix(".")
+    return narrowed(tidy(text)).casefold().removesuffix(".")
 
 
 class Texts:
-    """A column's distinct `texts` with their `numbers`, and each row's `index` among them."""
+    """A column's distinct `texts`, and each row's `index` among them. Its `gaps` become ""."""
 
-    def __init__(self, column: pd.Series, marks: Marks):
+    def __init__(self, name: str, column: pd.Series, marks: Marks, gaps: Sequence[Any] = ()):
         index, cells = pd.factorize(column)  # -1 is a missing cell
-        written = [*map(marks.text, cells), *[""] * int(-1 in index)]
+        written = [tidy(marks.text(cell)) for cell in cells.tolist()] + [""] * int(-1 in index)
+        if gaps:  # by value, so that 0 matches "0.00"
+            named = {tidy(marks.text(gap)) for gap in gaps}
+            numbers = {marks.number(gap) for gap in named if marks.reads(gap)}
+            written = ["" if t in named or marks.number(t) in numbers else t for t in written]
         merged, texts = pd.factorize(np.array(written, object))
-        self.name, self.texts, self.index = str(column.name), list(texts), merged[index]
-        self.numbers = np.array([marks.number(text) for text in self.texts])
+        self.name, self.marks, self.texts, self.index = name, marks, list(texts), merged[index]
         self.missing = np.array([is_missing(text) for text in self.texts], bool)
+
+    @cached_property
+    def numbers(self) -> NDArray[np.float64]:
+        """The number that each text spells, or NaN."""
+        return np.array([self.marks.number(text) for text in self.texts])
+
+    @property
+    def filled(self) -> list[str]:
+        """The texts that do not say that they are missing."""
+        return [text for text, gap in zip(self.texts, self.missing, strict=True) if not gap]
 
     def share(self, these: NDArray[np.bool_]) -> float:
         """The share of the filled rows that hold `these` texts."""
         return these[self.index].sum() / max(np.sum(~self.missing[self.index]), 1)
 
     def refuse(self, bad: NDArray[np.bool_], why: str) -> None:
-        """Name the first text that is `bad`, if there is one, with its row."""
+        """Name the first text that is `bad`, if any, with its row. It stands for CELL in `why`."""
         if bad.any():
-            cell, row = self.texts[bad.argmax()][:60], np.argmax(self.index == bad.argmax()) + 1
-            raise ValueError(f"in data row {row}, column {self.name!r} holds {cell!r}, {why}")
+            cell, row = self.texts[bad.argmax()], np.argmax(self.index == bad.argmax()) + 1
+            raise ValueError(
+                f"in data row {row}, column {self.name!r} holds {cell[:60]!r}, "
+                + why.replace("[CELL]", f"[{cell[:200]!r}]")
+            )
 
-    def respelt(self) -> NDArray[np.bool_]:
-        """Which texts are an earlier one, once both are folded."""
-        return pd.Index(map(folded, self.texts)).duplicated()
+    def spelt_once(self, known: Sequence[str] = ()) -> list[str]:
+        """Each text in the `known` spelling, or else the commonest. Aa and aa may really differ."""
+        by_count = np.argsort(np.bincount(self.index)[::-1], kind="stable")
+        spellings = {folded(t): t for t in [*(self.texts[::-1][i] for i in by_count), *known]}
+        once = [text if text in known else spellings[folded(text)] for text in self.texts]
+        self.refuse(
+            np.array([_in_doubt(a, b) for a, b in zip(self.texts, once, strict=True)]),
+            "which differs from another value only in case. Mend it; or if they are two things, "
+            f"pass keep=[{self.name!r}].",
+        )
+        return once
 
 
-def with_gaps(frame: pd.DataFrame, na_values: Any, marks: Marks) -> pd.DataFrame:
-    """pandas' `na_values`, by value: on text, pandas would not take "0.00" for 0."""
-    names = [str(name).strip() for name in frame.columns]
-    given = na_values if isinstance(na_values, dict) else dict.fromkeys(names, na_values)
-    wanted = {str(name): values for name, values in given.items()}
-    if unknown := wanted.keys() - set(names):
-        raise ValueError(f"na_values names {unknown.pop()!r}, but the header gives {names}.")
-    gaps = np.zeros(frame.shape, bool)
-    for j, name in enumerate(names):
-        values = wanted.get(name, [])
-        texts = [*map(marks.text, values if pd.api.types.is_list_like(values) else [values])]
-        cells = Texts(frame.iloc[:, j], marks)
-        equal = np.isin(cells.numbers, [*map(marks.number, texts)])
-        gaps[:, j] = (equal | [text in texts for text in cells.texts])[cells.index]
-    return frame.mask(gaps)
+def _in_doubt(text: str, usual: str) -> bool:
+    short = len(folded(text)) < 3 and folded(text) not in ("no", "ok", "na")
+    return short and narrowed(text).removesuffix(".") != narrowed(usual).removesuffix(".")

@@ -1,0 +1,169 @@
+"""From a text file or a workbook to a DataFrame, in which only plain numbers are no longer text."""
+
+import csv
+import io
+import os
+import re
+import warnings
+from os import PathLike
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pandas.io.common import get_handle
+from python_calamine import CalamineError
+
+from coursekit.tables import _cells
+from coursekit.tables._cells import holds_numbers, refuse_beyond
+from coursekit.tables._layout import SPACES, Layout
+from coursekit.tables._reading import Reading
+from coursekit.tables._texts import Texts, folded
+
+MOST_BYTES, MOST_WORKBOOK_BYTES = 100_000_000, 25_000_000
+
+_WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+_GAPS = [
+    "",
+    "NA",
+    "N/A",
+    "#N/A",
+    "NaN",
+    "nan",
+    "null",
+    "NULL",
+    "?",
+]  # the usual spellings, for speed
+_GROUPED = re.compile(r"[-+]?[1-9]\d?\d?\.\d{3}")
+
+
+def read(path: str | PathLike[str], reading: Reading, options: dict[str, Any]) -> pd.DataFrame:
+    """A sheet is first written as text, so that both kinds of file take one path from there."""
+    options, is_workbook = dict(options), str(path).lower().endswith(_WORKBOOKS)
+    sheet, encoding = options.pop("sheet_name", None), options.pop("encoding", "utf-8")
+    if isinstance(path, str | PathLike) and os.path.isfile(path):
+        limit = MOST_WORKBOOK_BYTES if is_workbook else MOST_BYTES
+        refuse_beyond(os.path.getsize(path), limit, "bytes")
+    options["sep"] = options.pop("delimiter", options.get("sep"))
+    if is_workbook:
+        text, options["sep"] = _sheet(path, sheet, reading), ","
+    else:
+        text = _decoded(path, encoding, options.pop("encoding_errors", None))
+    if footer := options.pop("skipfooter", 0):
+        text = text.rstrip("\n").rsplit("\n", footer)[0]
+    try:
+        layout = Layout.of(text, reading.label, options)
+        layout.check_header(reading.label)
+        return _parsed(layout, reading)
+    except (csv.Error, pd.errors.ParserError) as error:
+        raise ValueError(f"this is not a table ({error}). Is a quotation left open?") from None
+
+
+def _decoded(path: Any, encoding: str, errors: str | None) -> str:
+    try:
+        with get_handle(path, "r", encoding=encoding, compression="infer", errors=errors) as file:
+            text = file.handle.read(MOST_BYTES + 1)
+    except (UnicodeError, LookupError):
+        raise ValueError(
+            f'this is not {encoding} text. Save it as "CSV UTF-8", or pass its encoding: Excel '
+            'writes encoding="gbk" in China, encoding="cp1252" in the West, and encoding="utf-16" '
+            'for "Unicode Text".'
+        ) from None
+    refuse_beyond(len(text), MOST_BYTES, "bytes")
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _sheet(path: Any, name: str | int | None, reading: Reading) -> str:
+    """The sheet that is named; or else the only one that has cells, or that has the label."""
+    try:
+        quiet = warnings.catch_warnings(action="ignore", category=DeprecationWarning)  # of pandas
+        with quiet, pd.ExcelFile(path, engine="calamine") as book:
+            names = book.sheet_names if name is None else [name]
+            sheets = pd.read_excel(book, names, header=None, dtype=object, keep_default_na=False)
+    except CalamineError as error:
+        raise ValueError(f"this is not a workbook that opens ({error}). Save it again.") from None
+    filled = {name: sheet for name, sheet in sheets.items() if not sheet.empty}
+    if not filled:
+        raise ValueError("this is not a table: it has no rows.")
+    label = folded(reading.label)
+    labelled = [
+        n for n, s in filled.items() if label in {folded(str(c)) for c in s[:30].values.flat}
+    ]
+    if len(choices := labelled or list(filled)) > 1:
+        raise ValueError(
+            f"it has the sheets {choices}; choose one, as in sheet_name={choices[0]!r}."
+        )
+    text, cells = io.StringIO(), filled[choices[0]].fillna("").to_numpy()
+    csv.writer(text, lineterminator="\n").writerows(map(reading.marks.text, row) for row in cells)
+    return text.getvalue()
+
+
+def _parsed(layout: Layout, reading: Reading) -> pd.DataFrame:
+    """Labels and categories stay text, so that "007" and "None" are as they were written."""
+    features = reading.like.features if reading.like else ()
+    wanted = {
+        reading.label,
+        *reading.categories,
+        *(f.partition("=")[0] for f in features if "=" in f),
+    }
+    wanted = set(map(folded, wanted))
+    as_text = [name for name in layout.names if folded(str(name)) in wanted]
+    if not (regular := layout.is_regular()):
+        layout.check_widths()
+    try:
+        frame = _by_pandas(layout, reading, as_text, _GAPS)
+    except pd.errors.ParserError:
+        layout.check_widths()
+        raise
+    if regular and frame.iloc[:, -1].isna().any():
+        layout.check_widths()
+    # Among words, NA may be a word. And 1.200 may be over a thousand, which only its text shows.
+    numeric, doubtful = holds_numbers(frame), _may_be_grouped(frame, layout, reading)
+    again = [name for name in frame.columns[~numeric] if frame[name].hasnans] + doubtful
+    if again:
+        texts = _by_pandas(layout, reading, again, [])
+        _refuse_grouped(frame, texts[doubtful], reading)
+        frame = frame.copy()
+        frame[again] = texts[again]
+    renamed = len(layout.names) == frame.shape[1] and "usecols" not in layout.options
+    return frame.set_axis(layout.names, axis=1) if renamed else frame  # pandas renames twins
+
+
+def _by_pandas(
+    layout: Layout, reading: Reading, as_text: list[Any], gaps: list[str]
+) -> pd.DataFrame:
+    usual: dict[str, Any] = {"keep_default_na": False, "na_values": gaps, "skipinitialspace": True}
+    usual |= {"nrows": _cells.MOST_ROWS + 1, "index_col": False, "decimal": reading.marks.decimal}
+    quick = layout.sep == SPACES or len(layout.sep.encode()) == 1
+    usual |= {"low_memory": False} if quick else {"engine": "python"}
+    options = usual | layout.options | {"sep": layout.sep, "header": layout.header}
+    if isinstance(given := options.get("dtype", {}), dict):
+        converted = options.get("converters", {})
+        options["dtype"] = {name: object for name in as_text if name not in converted} | given
+    return pd.read_csv(io.BytesIO(layout.text.encode()), **options)
+
+
+def _may_be_grouped(frame: pd.DataFrame, layout: Layout, reading: Reading) -> list[Any]:
+    """Where commas part no cells, the columns whose full stops might all part thousands."""
+    if layout.sep == "," or reading.decimal or reading.thousands:
+        return []
+    floats = frame.select_dtypes(float).drop(columns=reading.ignore, errors="ignore")
+    size = np.abs(np.nan_to_num(floats.to_numpy()))
+    fits = (size < 1000) & ((size >= 1) | (size == 0)) & (size.round(3) == size)
+    return list(floats.columns[fits.all(axis=0)])
+
+
+def _refuse_grouped(frame: pd.DataFrame, doubtful: pd.DataFrame, reading: Reading) -> None:
+    """Another column may show a decimal point. That settles 1.200, but not beside a bare 950."""
+    columns = [Texts(str(name), column, reading.marks) for name, column in doubtful.items()]
+    dotted = [[text for text in cells.texts if "." in text] for cells in columns]
+    grouped = [all(map(_GROUPED.fullmatch, texts)) for texts in dotted]
+    others = frame.select_dtypes(float).drop(columns=doubtful.columns).to_numpy()
+    settled = not all(grouped) or bool((others % 1 > 0).any())
+    for cells, texts, ambiguous in zip(columns, dotted, grouped, strict=True):
+        bare = len(texts) < len(cells.filled) and any(text.endswith("0") for text in texts)
+        if ambiguous and (bare or not settled):
+            cells.refuse(
+                np.array(["." in text for text in cells.texts]),
+                'which has two readings. If the full stop parts thousands, pass thousands="."; '
+                'if it is a decimal point, pass decimal=".".',
+            )

@@ -1,0 +1,79 @@
+"""A column of dates or times, as the order of its rows."""
+
+import re
+import warnings
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from pandas.tseries.api import guess_datetime_format
+
+from coursekit.interactive.numbers import narrowed
+from coursekit.tables._texts import Texts
+
+_MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_DATE = re.compile(
+    rf"\d{{1,4}}([-/])\d\d?\1\d+|\d\d?\.\d\d?\.\d\d|(19|20)\d\d(\.\d\d?\.\d|[-/年]\d\d?(?!\d))"
+    rf"|\d+月\d|\d\d?:\d\d|\d+[- ]{_MONTH}[- ,]+\d|{_MONTH}\.?(-\d\d| \d+, \d| \d{{4}})",
+    re.I,
+)
+_SHORT_YEARS = [
+    f"{mark.join(order)}{clock}"
+    for order in (("%d", "%m", "%y"), ("%m", "%d", "%y"), ("%d", "%b", "%y"), ("%b", "%y"))
+    for mark in "/-."
+    for clock in ("", " %H:%M", " %H:%M:%S")
+]  # pandas guesses none of these
+
+
+def dated(cells: Texts) -> NDArray[np.bool_]:
+    """Which texts are dates or times, if at least half are."""
+    found = np.array([bool(_DATE.match(text)) for text in cells.texts])
+    return found & (2 * found.sum() >= len(cells.filled))
+
+
+def ranks(cells: Texts, date_format: str | None) -> NDArray[np.intp]:
+    """Each row's place among the distinct times, from 0. Refused if two readings differ in that."""
+    cells.refuse(cells.missing, "but every row needs a time. Fill it, or delete the row.")
+    if date_format is None and np.isfinite(cells.numbers).all():
+        return _ranked(cells.numbers)[cells.index]
+    texts = cells.texts if date_format else list(map(_plain, cells.texts))
+    read = {way: _dates(texts, way) for way in ([date_format] if date_format else _formats(texts))}
+    orders = {way: _ranked(dates.asi8) for way, dates in read.items() if not dates.hasnans}
+    if not orders:
+        cells.refuse(
+            min((dates.isna() for dates in read.values()), key=np.sum),
+            "which is no time that can be read with the others. Mend it, or say how they are "
+            'written, as in date_format="%d/%m/%Y %H:%M".',
+        )
+    first, *others = orders
+    for other in others:
+        if not np.array_equal(orders[first], orders[other]):
+            raise ValueError(
+                f"the dates in column {cells.name!r}, such as {cells.texts[0]!r}, have two "
+                f'readings. Pass date_format="{first}" or date_format="{other}".'
+            )
+    return orders[first][cells.index]
+
+
+def _plain(text: str) -> str:
+    """With a year that comes first parted by hyphens, as in 2024-1-5 for 2024年1月5日."""
+    text = re.sub(r"^(\d{4})[年/.](\d\d?)(?:[月/.](\d\d?)日?|月)? *", r"\1-\2-\3 ", narrowed(text))
+    return text.strip().removesuffix("-")
+
+
+def _formats(texts: list[str]) -> list[str]:
+    """Those in which the first text can be read. After a year, the month comes first."""
+    with warnings.catch_warnings(action="ignore"):  # pandas remarks on each guess
+        guesses = [guess_datetime_format(texts[0], dayfirst=first) for first in (True, False)]
+    if re.match(r"\d{4}", texts[0]):
+        return ["ISO8601", *filter(None, guesses[1:])]
+    ways = dict.fromkeys([*filter(None, guesses), *_SHORT_YEARS, "%H:%M", "%H:%M:%S"])
+    return [way for way in ways if not _dates(texts[:1], way).hasnans] or ["ISO8601"]
+
+
+def _dates(texts: list[str], way: str) -> pd.DatetimeIndex:
+    return pd.to_datetime(texts, format=way, errors="coerce", utc=True)
+
+
+def _ranked(values: NDArray) -> NDArray[np.intp]:
+    return np.unique(values, return_inverse=True)[1]

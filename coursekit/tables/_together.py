@@ -1,0 +1,159 @@
+"""Which rows are kept, and which of them a split must keep together."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from coursekit.tables import _copies, _identities, _times
+from coursekit.tables._cells import Cells
+from mlcore import resampling
+
+Codes = NDArray[np.intp]
+
+
+@dataclass(frozen=True)
+class Rows:
+    """The rows that are `kept`, their `labels` with any groups, and an `account` of those.
+
+    The `witnesses` leave out copies, and all but one row of each class in a group.
+    """
+
+    kept: Codes
+    labels: NDArray
+    account: str
+    witnesses: Codes
+
+
+def rows(table: Cells, values: NDArray, y: NDArray, labelled: Codes) -> Rows:
+    """Of the `labelled` rows, given the `values` (n, c) of their features."""
+    reading, classes = table.reading, pd.factorize(y)[0]
+    group, time, account = (
+        _stated(table) if reading.groups or reading.time else _found(table, classes)
+    )
+    rest = [classes] if time is None else [classes, time]
+    same, may_be_copies, are_copies = _copies.repeats(np.column_stack([values, *rest])[labelled])
+    first = ~pd.Index(same).duplicated()
+    kept = labelled[first] if reading.drop_repeats and are_copies else labelled
+    witnesses = labelled[first] if may_be_copies else labelled
+    if group is not None:
+        witnesses = witnesses[~pd.MultiIndex.from_arrays([group, classes])[witnesses].duplicated()]
+    if repeated := np.sum(~first):
+        shared = may_be_copies and not reading.independent
+        fate = "as chance would have it, and all stay"
+        if len(kept) < len(labelled):
+            fate = "and are left out"
+        elif may_be_copies:
+            fate = "and each shares its twin's fold" if shared else "and stay, as asked"
+        account.append(f"{repeated} of the {len(first)} rows repeat an earlier one, {fate}.")
+        if shared and (group is not None or (time is None and len(kept) == len(labelled))):
+            group = _linked(group, labelled, same, len(y))
+    if time is not None:
+        group = time if group is None else _by_mean_time(group, time)
+    if reading.sample and reading.sample < len(kept):
+        account.append(f"The rows are a random sample of the table's {len(kept)}.")
+        kept = _sampled(kept, kept if group is None else group[kept], reading.sample)
+    labels = y[kept]
+    if group is not None:
+        labels = resampling.grouped(labels, group[kept], in_time=time is not None)
+    else:
+        account.insert(0, "The rows are taken to be independent, and are split at random.")
+    return Rows(kept, labels, " ".join(account), witnesses)
+
+
+def _stated(table: Cells) -> tuple[Codes | None, Codes | None, list[str]]:
+    reading, group, time, account = table.reading, None, None, []
+    if name := reading.groups:
+        cells = table.texts(name)
+        cells.refuse(cells.missing, "but every row needs a group. Fill it, or delete the row.")
+        group = _identities.owners(cells)
+        if len(np.unique(group)) == len(group):
+            raise ValueError(
+                f"every row has its own {name!r}, so groups={name!r} keeps none together. Name a "
+                f"column that a person's rows share; if each has one row, pass ignore=[{name!r}]."
+            )
+        account.append(_as_groups(table, name, group))
+    if name := reading.time:
+        time = _times.ranks(table.texts(name), reading.date_format)
+        account.append(_as_time(table, name))
+        account += ["A block takes whole groups, so their periods may overlap."] * bool(
+            reading.groups
+        )
+    return group, time, account
+
+
+def _found(table: Cells, classes: Codes) -> tuple[Codes | None, Codes | None, list[str]]:
+    """An ID or a date that was left out: a model can still tell such rows by their features."""
+    if table.reading.independent:
+        return None, None, []
+    unused = [
+        name for name, note in table.notes.items() if note.startswith(("ignored", "left out"))
+    ]
+    why = "This is because {!r} looks like {}; if the rows are independent, pass independent=True."
+    alone = np.arange(len(classes)) + len(classes)  # for the rows that have no owner
+    ids = _identities.suspected(table, unused)
+    counts = {name: len(np.unique(owner)) for name, owner in ids.items()}
+    if name := min((name for name in ids if counts[name] >= 5), key=counts.__getitem__, default=""):
+        group = np.where(ids[name] < 0, alone, ids[name])
+        return group, None, [_as_groups(table, name, group), why.format(name, "an ID")]
+    for name in unused:
+        if not table.numeric[table.place[name]] and _times.dated(table.texts(name)).any():
+            time = _order(table, name)
+            if time.max() >= 9 and _in_spells(classes, time):
+                account = [_as_time(table, name), why.format(name, "a date, with labels in spells")]
+                return None, time, account
+    return None, None, []
+
+
+def _order(table: Cells, name: str) -> Codes:
+    """By the dates, or by their first appearance if they cannot all be read in one way."""
+    with suppress(ValueError):
+        return _times.ranks(table.texts(name), table.reading.date_format)
+    return table.texts(name).index
+
+
+def _in_spells(classes: Codes, time: Codes) -> bool:
+    """Whether the file runs through time, and its label changes far less often than by chance."""
+    chance = 1 - np.sum((np.bincount(classes) / len(classes)) ** 2)
+    changes, K = np.count_nonzero(np.diff(classes)), classes.max() + 1
+    in_order = max(np.mean(np.diff(time) >= 0), np.mean(np.diff(time) <= 0)) > 0.95
+    return in_order and K <= changes < chance * len(classes) / 2
+
+
+def _as_groups(table: Cells, name: str, group: Codes) -> str:
+    count, cells = len(np.unique(group)), table.texts(name)
+    stems = ", less the last part of each name" if count < len(cells.filled) / 1.5 else ""
+    table.notes[name] = f"no feature; it makes {count} groups{stems}"
+    return f"The rows form {count} groups by {name!r}{stems}, and no split parts a group."
+
+
+def _as_time(table: Cells, name: str) -> str:
+    table.notes[name] = "no feature; it orders the rows in time"
+    return f"Each fold is one block of time, by {name!r}, and the others train, later ones too."
+
+
+def _linked(group: Codes | None, labelled: Codes, same: Codes, n: int) -> Codes:
+    """The groups, joined wherever a row of one is the `same` as a row of another."""
+    from scipy import sparse
+
+    group = np.arange(n) if group is None else pd.factorize(group)[0]
+    links = sparse.coo_array(
+        (np.ones(len(same)), (group[labelled], n + same)), shape=(2 * n, 2 * n)
+    )
+    return sparse.csgraph.connected_components(links, directed=False)[1][group]
+
+
+def _by_mean_time(group: Codes, time: Codes) -> Codes:
+    group = pd.factorize(group)[0]
+    return np.argsort(np.argsort(np.bincount(group, time) / np.bincount(group)))[group]
+
+
+def _sampled(rows: Codes, group: Codes, most: int) -> Codes:
+    group = pd.factorize(group)[0]
+    order = np.random.default_rng(0).permutation(group.max() + 1)
+    drawn = order[np.cumsum(np.bincount(group)[order]) <= most]
+    if len(drawn) < 2:
+        raise ValueError(f"sample={most} has room for only {len(drawn)} of the groups; raise it.")
+    return rows[np.isin(group, drawn)]
