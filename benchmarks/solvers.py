@@ -1,12 +1,17 @@
-"""mlcore beside scikit-learn, with one BLAS thread: `python -m benchmarks.solvers`."""
+"""mlcore beside scikit-learn and pandas, with one BLAS thread: `python -m benchmarks.solvers`."""
 
 import argparse
 
 from threadpoolctl import threadpool_limits
 
-from benchmarks import large, linear_models, svm
+from benchmarks import large, linear_models, own_data, svm
 
-SUITES = {"svm": svm.rows, "linear": linear_models.rows, "large": large.rows}
+SUITES = {
+    "svm": svm.rows,
+    "linear": linear_models.rows,
+    "large": large.rows,
+    "tables": own_data.rows,
+}
 
 
 def main() -> None:

@@ -177,6 +177,7 @@ def error_interval(y: ArrayLike, wrong: ArrayLike, confidence: float = 0.95) -> 
     Rows of a group tend to err together. So n becomes p(1 − p) / Var p, with the variance taken
     between the groups, or between ten blocks of time, and less if they are few. It is at most the
     number of rows, and at least what it would be if each group were all right or all wrong.
+    It is approximate: with under about 20 groups that differ widely, it covers too rarely.
     """
     from scipy import stats
 

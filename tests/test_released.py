@@ -2,6 +2,7 @@
 
 Each `released-*.json` is what this file prints when it is run as a script against that release:
 0.1 is commit 4956973, and 0.2 is 5a2f5c7. Never write one again: add another for the next release.
+A default's value, and where a function is defined, may change.
 """
 
 import argparse
@@ -18,8 +19,13 @@ import coursekit
 import mlcore
 from coursekit import cli
 
+# Each of these has its upgrade step in CHANGELOG.md.
+WITHDRAWN = {"coursekit.exercises.copies.for_instructor": ("only=", "seed=")}
 RELEASED = [
-    (name, [kind.partition(" ")[0], *rest])  # less where a function was defined, which may change
+    (
+        name,
+        [kind.partition(" ")[0], *(p for p in rest if not p.startswith(WITHDRAWN.get(name, ())))],
+    )
     for path in sorted(Path(__file__).parent.glob("released-*.json"))
     for name, (kind, *rest) in json.loads(path.read_text(encoding="utf-8")).items()
 ]
@@ -82,6 +88,7 @@ def commands():
 
 def still_serves(old, new):
     """Whether `new` is `old`, but for optional parameters that move no other."""
+    old, new = (["".join(p.partition("=")[:2]) for p in each] for each in (old, new))
     was, now = ([p for p in each if not p.startswith(("keyword ", "**"))] for each in (old, new))
     optional = all("=" in p or p[0] == "*" for p in set(new) - set(old))
     return now[: len(was)] == was and set(old) <= set(new) and optional
@@ -105,7 +112,7 @@ def test_all_that_was_released_is_still_there():
         (lambda X, C=1.0, tol=0, *, quiet=True, seed=0: 0, True),
         (lambda X, tol=0, C=1.0, *, seed=0: 0, False),
         (lambda X, C=1.0, *, tol, seed=0: 0, False),
-        (lambda X, C=2.0, *, seed=0: 0, False),
+        (lambda X, C=2.0, *, seed=0: 0, True),
         (lambda X, C, *, seed=0: 0, False),
         (lambda A, C=1.0, *, seed=0: 0, False),
         (lambda X, *, C=1.0, seed=0: 0, False),

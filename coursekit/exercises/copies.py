@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 import textwrap
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from coursekit.exercises import markers
 from coursekit.exercises.definitions import bound
-from coursekit.exercises.masters import Cell, Exercise, parse, with_seed
+from coursekit.exercises.masters import Cell, Exercise, parse
 
 if TYPE_CHECKING:  # The package imports with NumPy alone, so nbformat waits until it is used.
     from nbformat import NotebookNode
@@ -83,22 +83,14 @@ def beside_chapter(master: NotebookNode, chapter: str) -> dict[str, NotebookNode
     }
 
 
-def for_instructor(
-    master: NotebookNode, only: Collection[str] = (), seed: str | None = None
-) -> NotebookNode:
-    """A standard nbgrader source notebook, of `only` these exercises and with this `seed`.
+def for_instructor(master: NotebookNode) -> NotebookNode:
+    """A standard nbgrader source notebook.
 
     Every cell's grade ID is its exercise's ID, or that with `--` and the cell's part.
     """
     parsed = parse(master)
-    ids = [exercise.id for exercise in parsed.exercises]
-    if unknown := [name for name in only if name not in ids]:
-        raise ValueError(f"no exercise has the ID {unknown[0]!r}; choose from {', '.join(ids)}")
     opening, cells = [_graded(cell, locked=True) for cell in _opening(parsed.preamble)], []
-    for cell in opening:
-        cell.source = with_seed(cell.source, seed)
-    chosen = [exercise for exercise in parsed.exercises if not only or exercise.id in only]
-    for number, exercise in enumerate(chosen, 1):
+    for number, exercise in enumerate(parsed.exercises, 1):
         cells += graded_cells(exercise, number)
     return notebook_of(_away_from_book(opening) + cells)
 

@@ -115,7 +115,9 @@ def _measurements(cells: Texts, expected: bool) -> tuple[NDArray, str] | None:
         f"number of it, such as an age, or {ignoring}.",
     )
     bands = (
-        len(filled) <= 20 and not (cells.numbers % 1 > 0).any() and any(map(_BAND.search, filled))
+        len(filled) <= 20
+        and not (np.floor(cells.numbers) < cells.numbers).any()
+        and any(map(_BAND.search, filled))
     )
     if expected or (_mostly_numbers(cells, filled) and not bands):
         readings = _readings(cells.texts[strange.argmax()])

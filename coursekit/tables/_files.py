@@ -158,7 +158,7 @@ def _refuse_grouped(frame: pd.DataFrame, doubtful: pd.DataFrame, reading: Readin
     dotted = [[text for text in cells.texts if "." in text] for cells in columns]
     grouped = [all(map(_GROUPED.fullmatch, texts)) for texts in dotted]
     others = frame.select_dtypes(float).drop(columns=doubtful.columns).to_numpy()
-    settled = not all(grouped) or bool((others % 1 > 0).any())
+    settled = not all(grouped) or bool((np.floor(others) < others).any())
     for cells, texts, ambiguous in zip(columns, dotted, grouped, strict=True):
         bare = len(texts) < len(cells.filled) and any(text.endswith("0") for text in texts)
         if ambiguous and (bare or not settled):

@@ -31,7 +31,7 @@ def set_aside_ids(table: Cells) -> None:
             )
     places = [table.place[name] for name in names]
     opening = table.numbers[:50, places]
-    whole = ~(opening % 1 > 0).any(axis=0)
+    whole = ~(np.floor(opening) < opening).any(axis=0)
     values, names = table.numbers[:, np.array(places, int)[whole]], np.array(names, object)[whole]
     for j, name in enumerate(names):
         if not table.numeric[table.place[name]]:
@@ -58,7 +58,7 @@ def _number_the_rows(names: list[str], values: NDArray) -> NDArray[np.bool_]:
             filled = values[~np.isnan(values[:, j]), j]
             found[j] |= len(np.unique(filled)) > (0.9 * len(filled) if named else len(filled) - 1)
     found &= known >= max(0.6 * n, 1)
-    found[found] = ~(values[:, found] % 1 > 0).any(axis=0)
+    found[found] = ~(np.floor(values[:, found]) < values[:, found]).any(axis=0)
     return found
 
 

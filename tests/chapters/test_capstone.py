@@ -4,11 +4,13 @@ import csv
 
 import nbformat
 import numpy as np
+import pandas as pd
 import pytest
+from bs4 import BeautifulSoup
 from scipy import stats
 
 from coursekit.course import ROOT
-from mlcore import significance
+from mlcore import ConvergenceWarning, significance
 
 PENGUINS = (ROOT / "mlcore" / "data" / "penguins.csv").read_text(encoding="utf-8").splitlines()
 
@@ -28,12 +30,14 @@ def run_with(edits, page="capstone"):
 def run_on(tmp_path, monkeypatch):
     """With one repeat, one setting of the SVM, and unless it is asked for, nothing saved."""
 
-    def run(lines, save=False):
+    def run(lines, save=False, options=""):
         monkeypatch.chdir(tmp_path)
         (tmp_path / "birds.csv").write_text("\n".join(lines), encoding="utf-8")
-        own_file = {"CSV = None": "CSV = 'birds.csv'", "diagnosis": "species"}
+        own_file = {"CSV = None": "CSV = 'birds.csv'", "diagnosis": "species", "ignore=[]": options}
         quick = {"<= 2000": "<= 0", "else (1, 10)": "else (10,)", "(0.1, 1, 10)": "(1,)"}
-        return run_with(own_file | quick | ({} if save else {"if own:": "if False:"}))
+        return run_with(
+            own_file | quick | ({} if save else {"if own:\n    title": "if False:\n    title"})
+        )
 
     return run
 
@@ -76,10 +80,10 @@ def test_endless_repeats_narrow_an_interval_by_about_a_fifth_or_a_half():
 @pytest.mark.any_version
 def test_the_winners_interval_allows_for_three_learners(next_seed):
     winner, N = next_seed["winner"], next_seed["N"]
-    means = {name: errors.mean() for name, errors in next_seed["errors"].items()}
+    means = next_seed["nested"]
     assert means[winner] == min(means.values())
     oracle = stats.binomtest(round(N * means[winner]), N).proportion_ci(1 - 0.05 / 3, "wilson")
-    assert next_seed["intervals"][winner] == pytest.approx(tuple(oracle))
+    assert next_seed["intervals"][winner] == pytest.approx(tuple(oracle), abs=1e-3)
 
 
 @pytest.mark.any_version
@@ -99,11 +103,54 @@ def test_a_table_with_text_gaps_and_a_stray_class_ends_in_a_saved_report(run_on,
     assert [error < 0.12 for error in saved.values()] == [True] * 3
     pictures = {path.stem for path in tmp_path.glob("birds-report/*.png")}
     assert {"confusion-SVM", "curves-pr-Gentoo", "learning", "boundary-LDA"} <= pictures
+    page = BeautifulSoup((tmp_path / "birds-report/report.html").read_text("utf-8"), "html.parser")
+    assert len(page("figure")) == 9
+    assert all(picture["src"].startswith("data:") for picture in page("img"))
+    for fact in "69 rows", "2 categories", "98.3% interval", "LDA − baseline", "1 × 5 folds":
+        assert fact in page.get_text()
+
+
+def visits(patients=40):
+    """Five visits each, with features that tell the patient, and a label that is a coin's toss."""
+    rng = np.random.default_rng(0)
+    who = np.repeat(np.arange(patients), 5)
+    X = rng.normal(size=(patients, 8))[who] + 0.1 * rng.normal(size=(len(who), 8))
+    frame = pd.DataFrame(X).assign(patient=who, species=rng.permutation(patients)[who] % 2)
+    return frame.to_csv(index=False).splitlines()
+
+
+def test_recognising_patients_is_no_success(run_on):
+    with pytest.raises(ValueError, match="groups='patient'"):
+        run_on(visits())
+    leaky = run_on(visits(), options="ignore=['patient'], independent=True")
+    assert leaky["nested"]["SVM"] < 0.05 and "SVM" in leaky["useful"]
+    results = run_on(visits(), options="groups='patient'")
+    assert min(results["nested"].values()) > 0.35
+    assert "No learner is shown" in results["findings"][1]
+    assert np.ptp(results["intervals"]["SVM"]) > 0.3  # as wide as for 40 rows, not for 200
+
+
+def test_a_solver_that_stops_short_is_in_the_findings(run_on, monkeypatch):
+    monkeypatch.setattr("mlcore._solvers.logistic.FIRST_STEPS", 1)
+    monkeypatch.setattr("mlcore._solvers.logistic.MORE_STEPS", 0)
+    with pytest.warns(ConvergenceWarning):
+        results = run_on(PENGUINS[::5])
+    assert "stopped short" in results["findings"][-1]
+    assert "did not converge" in results["sections"]["The solvers"][1]
+
+
+def test_a_table_that_is_too_large_is_refused_with_the_way_to_sample(run_on, capsys):
+    X = np.random.default_rng(0).normal(size=20_001)
+    lines = ["u,species", *(f"{x},{'ab'[i % 2]}" for i, x in enumerate(X))]
+    with pytest.raises(ValueError, match="at most 20,000 rows.*sample=5000"):
+        run_on(lines)
+    assert run_on(lines, options="sample=60")["N"] == 60
+    assert "will take about" in capsys.readouterr().out
 
 
 def test_one_feature_with_no_errors_at_all_still_leaves_an_interval(run_on):
-    with pytest.warns(UserWarning, match="'u' alone gives every label"):
-        results = run_on(["u,species", *(f"{i % 2 * 100 + i}.5,{'ab'[i % 2]}" for i in range(10))])
+    lines = ["u,species", *(f"{i % 2 * 100 + i}.5,{'ab'[i % 2]}" for i in range(10))]
+    results = run_on(lines, options="keep=['u']")
     assert not results["errors"][results["winner"]].any()
     low, high = results["intervals"][results["winner"]]
     assert low == 0

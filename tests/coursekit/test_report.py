@@ -1,14 +1,17 @@
 """A report's drawings, and its folder."""
 
 import numpy as np
+import pandas as pd
 import pytest
+from bs4 import BeautifulSoup
 from matplotlib.figure import Figure
 from PIL import Image
 
-from coursekit import plot, report
+from coursekit import plot, report, tables
 from coursekit.figures import Choice, style
 from coursekit.figures.explorer import Explorer
 from mlcore import datasets, lda, metrics
+from tests.mlcore.memory import peak_under
 
 
 @pytest.fixture
@@ -89,3 +92,39 @@ def test_two_settings_that_look_alike_each_get_their_file(tmp_path):
     alike = Explorer(named, "Weights", {"name": Choice("name", {"x": "a", "y": "a"})}, 100, False)
     folder = report.save(tmp_path / "report", [alike], {})
     assert sorted(path.stem for path in folder.glob("*.png")) == ["named-x", "named-y"]
+
+
+def test_the_page_keeps_a_readers_words_as_text(tmp_path):
+    word = "<script>alert(1)</script>"
+    data = tables.from_frame(
+        pd.DataFrame({word: [0.5, 2, 1], "y": [word, "b", "b"]}), "y", keep=word
+    )
+    sections = {word: [word]} | report.describe(data)
+    folder = report.save(tmp_path / "report", [figure(word, "b")], {}, sections, word)
+    page = BeautifulSoup((folder / "report.html").read_text("utf-8"), "html.parser")
+    assert not page("script")
+    assert [cell.text for cell in page.select("tbody tr")[0]] == [word, "1", "33.3%"]
+    assert f"keep=['{word}']" in page.get_text()
+
+
+@pytest.mark.parametrize(
+    ("sizes", "expected"),
+    [([100], "10 seconds"), ([4000] * 5, "2 minutes"), ([4000] * 900, "4 hours")],
+)
+def test_the_time_of_long_work_is_foreseen_from_short_work(monkeypatch, sizes, expected):
+    seconds = []
+    monkeypatch.setattr(report.time, "perf_counter", lambda: sum(seconds))
+
+    def fit(X, y):
+        assert np.bincount(y).min() >= 4
+        seconds.append(2 + len(X) ** 2 / 1e6 * 0.875)
+
+    y = (np.arange(4000) < 5).astype(int)
+    assert report.duration([fit], y[:, None], y, sizes + sizes[:2]) == f"about {expected}"
+
+
+def test_a_boundary_among_thousands_of_features_needs_little_memory(ax):
+    X, y = datasets.blobs(60, np.random.default_rng(0).normal(size=(2, 6000)))
+    model = lda.fit(X, y, shrinkage=0.5)
+    with peak_under(megabytes=60):  # the whole grid is 173 MB
+        assert plot.boundary(ax, model, X, y) == 1

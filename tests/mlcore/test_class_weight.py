@@ -8,12 +8,13 @@ import pytest
 from pytest import approx
 from sklearn.linear_model import LogisticRegression
 from sklearn.multiclass import OneVsOneClassifier, OneVsRestClassifier
+from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
 
 from mlcore import logistic, multiclass, svm
 from mlcore.kernels import RBF, Linear
 from mlcore.preprocessing import standardised
-from mlcore.resampling import tuned
+from mlcore.resampling import cross_validate, k_fold, tuned
 from tests.mlcore.test_logistic import every_path, noisy, theta_of
 from tests.mlcore.test_svm import PROBLEMS, assert_optimal, dot
 
@@ -155,7 +156,7 @@ def test_through_multiclass(wrap, oracle):
     expected = oracle(SVC(gamma=0.2, class_weight="balanced", tol=1e-7)).fit(X, y)
     for ours, theirs in zip(model.models, expected.estimators_, strict=True):
         assert ours.decision_function(X) == approx(theirs.decision_function(X), abs=1e-4)
-    with pytest.raises(ValueError, match=r'label 2, .*multiclass.*"balanced"'):
+    with pytest.raises(ValueError, match=r'multiclass.*"balanced"'):
         wrap(partial(svm.fit, class_weight={1: 3, 2: 5}), X, y)
 
 
@@ -166,10 +167,12 @@ def test_through_multiclass(wrap, oracle):
         lambda w: partial(svm.fit, class_weight=w),
         lambda w: partial(logistic.fit, l2=1, class_weight=w),
         lambda w: lambda X, y: svm.fit(X, y, class_weight=w),
+        lambda w: lambda X, y: logistic.fit(X, list(y), l2=1, class_weight=w),
+        lambda w: lambda X, y: make_pipeline(SVC(class_weight=w)).fit(X, y),
         lambda w: tuned({"only": standardised(partial(svm.fit, class_weight=w))}, k=2),
         lambda w: lambda X, y: SVC(class_weight=w).fit(X, y),
     ],
-    ids=["svm", "logistic", "lambda", "wrapped", "scikit-learn"],
+    ids=["svm", "logistic", "lambda", "hidden", "pipeline", "wrapped", "scikit-learn"],
 )
 def test_multiclass_refuses_a_dict_whose_keys_are_also_the_sides_of_a_contest(wrap, weighted):
     X, y = np.random.default_rng(0).normal(size=(23, 2)), np.repeat([-1, 0, 1], [11, 7, 5])
@@ -178,3 +181,18 @@ def test_multiclass_refuses_a_dict_whose_keys_are_also_the_sides_of_a_contest(wr
             wrap(weighted(class_weight), X, y)
     for class_weight in None, "balanced":
         assert len(wrap(weighted(class_weight), X, y).models) == 3
+
+
+def test_a_weight_may_name_a_class_that_one_fold_lacks_but_none_that_the_data_lacks():
+    X, y = noisy(60, 2)
+    y = np.append(2, y[1:])
+
+    def errors(class_weight):
+        fit = partial(logistic.fit, l2=1, class_weight=class_weight)
+        return cross_validate(tuned({"only": fit}, k=2), X, y, k_fold(y))
+
+    assert errors({2: 1}) == approx(errors(None))
+    with pytest.raises(ValueError, match="has the label 3"):
+        errors({3: 5})
+    with pytest.raises(ValueError, match="has the label 2"):
+        logistic.fit(X[1:], y[1:], l2=1, class_weight={2: 5})

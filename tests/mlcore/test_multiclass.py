@@ -94,21 +94,8 @@ def test_a_model_in_place_of_fit_is_refused(combine):
 
 
 @pytest.mark.parametrize("scheme", SCHEMES)
-@pytest.mark.parametrize("fit", [lda.fit, standardised(lda.fit)])
-def test_lda_is_scored_by_its_probabilities(scheme, fit):
+def test_probabilities_serve_where_there_are_no_scores(scheme):
     def probabilities_only(X, y):
-        return SimpleNamespace(predict_proba=fit(X, y).predict_proba)
+        return SimpleNamespace(predict_proba=lda.fit(X, y).predict_proba)
 
-    model = scheme(fit, X, y)
-    assert model.ambiguous(GRID).any()
-    expected = scheme(probabilities_only, X, y).decision_function(GRID)
-    assert (model.decision_function(GRID) == expected).all()
-
-
-def test_a_users_own_scores_from_an_lda_are_kept():
-    def fit(X, y):
-        model = lda.fit(X, y)
-        return SimpleNamespace(model=model, decision_function=lambda X: model.transform(X)[:, 0])
-
-    expected = lda.fit(X, y == 0).transform(GRID)[:, 0]
-    assert one_vs_rest(fit, X, y).decision_function(GRID)[:, 0] == pytest.approx(expected)
+    assert (scheme(probabilities_only, X, y).votes(GRID) == scheme(lda.fit, X, y).votes(GRID)).all()

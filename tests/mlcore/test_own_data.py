@@ -65,14 +65,62 @@ def test_gaps_pass_through_resampling_to_a_fit_that_fills_them_or_points_to_one(
         Metric(theirs.hinge_loss, needs="scores"),
     ],
 )
-@pytest.mark.filterwarnings("error::UserWarning")
 def test_tuning_picks_the_best_setting_by_any_metric(loss):
     assert tuned(WIDTHS, loss=loss)(X, y).best == 0.1
 
 
-def test_an_undeclared_score_is_noticed():
-    with pytest.warns(UserWarning, match="looks like a score.*maximise=True"):
-        tuned(WIDTHS, loss=lambda y, pred: np.mean(y == pred))(X, y)
+@pytest.mark.parametrize(
+    ("loss", "cure"),
+    [
+        (lambda y, pred: np.mean(y == pred), "maximise=True"),
+        (theirs.accuracy_score, "maximise=True"),
+        (partial(theirs.fbeta_score, beta=2), "maximise=True"),
+        (Metric(theirs.roc_auc_score, needs="scores"), "maximise=True"),
+        (Metric(theirs.zero_one_loss, maximise=True), "maximise=False"),
+    ],
+)
+def test_tuning_refuses_a_metric_by_which_the_worst_would_win(loss, cure):
+    with pytest.raises(ValueError, match=f"worst setting.*{cure}"):
+        tuned(WIDTHS, loss=loss)(X, y)
+
+
+@pytest.mark.parametrize(
+    "cost",
+    [
+        lambda y, pred: np.mean(5 * (y > pred) + (y < pred)),
+        lambda y, pred: np.mean(np.array([[0, 1], [5, 0]])[y, pred]),
+        lambda y, pred: np.mean(5 * y * (1 - pred) + (1 - y) * pred),
+    ],
+)
+def test_a_plain_loss_of_labels_needs_no_declaration_whatever_its_name(cost):
+    cost.__name__ = "roc_auc"
+    found = out_of_fold(FIT, X, y, SPLITS).predictions
+    expected = (5 * np.sum(y > found) + np.sum(y < found)) / len(y)
+    assert cross_validate(FIT, X, y, SPLITS, cost).mean() == pytest.approx(expected)
+    assert tuned(WIDTHS, loss=cost)(X, y).best == 0.1
+
+
+@pytest.mark.parametrize(("labels", "tested"), [(y, "1"), (y.astype(str), 1)])
+def test_a_loss_that_tests_for_a_label_that_is_not_there_is_refused(labels, tested):
+    with pytest.raises(ValueError, match="0 even if every prediction is wrong"):
+        cross_validate(FIT, X, labels, SPLITS, lambda y, pred: np.mean((y == tested) & (y != pred)))
+
+
+@pytest.mark.parametrize("K", [2, 3])
+def test_the_cross_entropy_is_scikit_learns_log_loss(K):
+    X, y = datasets.blobs(90, [[0, 0], [1.5, 1], [0, 2]][:K])
+    P = FIT(X, y).predict_proba(X)
+    assert metrics.cross_entropy(np.array(list("abc"))[y], P) == pytest.approx(
+        theirs.log_loss(y, P)
+    )
+    assert metrics.cross_entropy(y[y == 1], P[y == 1]) == pytest.approx(
+        -np.log(P[y == 1, 1]).mean()
+    )
+    fits = {l2: partial(logistic.fit, l2=l2) for l2 in (1e4, 1)}
+    assert tuned(fits, loss=metrics.cross_entropy)(X, y).best == 1
+    for wrong, cause in (P + 0.5, "sum to 1"), (np.full((90, 1), 1.0), "probabilities for 1"):
+        with pytest.raises(ValueError, match=cause):
+            metrics.cross_entropy(y, wrong)
 
 
 @pytest.mark.parametrize(
@@ -81,6 +129,7 @@ def test_an_undeclared_score_is_noticed():
         (metrics.roc_auc, "roc_auc", 1),
         (metrics.average_precision, "average_precision", 1),
         (Metric(theirs.log_loss, needs="probabilities"), "neg_log_loss", -1),
+        (metrics.cross_entropy, "neg_log_loss", -1),
     ],
 )
 def test_a_metric_gets_the_output_that_it_needs(loss, scoring, sign):
@@ -96,9 +145,25 @@ def test_scikit_learns_scores_are_turned_where_it_orders_the_classes_as_text():
     assert cross_validate(FIT, X, texts, SPLITS, auc).mean() > 0.8
 
 
-def test_labels_in_place_of_scores_are_noticed():
-    with pytest.warns(UserWarning, match="look like predicted labels"):
-        cross_validate(FIT, X, y, SPLITS, lambda y, pred: 1 - metrics.roc_auc(y, pred))
+@pytest.mark.parametrize(
+    "loss",
+    [
+        *(theirs.roc_auc_score, theirs.log_loss, theirs.average_precision_score),
+        *(theirs.brier_score_loss, theirs.hinge_loss),
+        lambda y, pred: 1 - metrics.roc_auc(y, pred),
+    ],
+)
+@pytest.mark.parametrize("labels", [y, y + 1, np.array(["ill", "well"])[y]])
+def test_a_metric_of_scores_is_never_given_labels(loss, labels):
+    with pytest.raises(ValueError, match='reads its second argument as scores.*needs="'):
+        cross_validate(FIT, X, labels, SPLITS, loss)
+
+
+def test_predicted_labels_are_not_taken_for_scores():
+    pred = FIT(X, y).predict(X)
+    with pytest.raises(ValueError, match="decision_function"):
+        metrics.roc_auc(y, pred)
+    assert metrics.roc_auc(y, pred * 1.0) == pytest.approx(theirs.roc_auc_score(y, pred))
 
 
 def test_numbered_columns_are_followed_too():
@@ -143,12 +208,21 @@ def test_a_class_of_one_row_is_scored_lowest_or_named_as_the_cause():
 
 
 @pytest.mark.parametrize("score", [metrics.precision, metrics.recall, metrics.f1])
-def test_a_fold_without_the_positive_class_scores_zero(score):
-    assert score([0, 0], [0, 0], positive=1) == 0
-    with pytest.warns(UserWarning, match="'Sick' is not among"):
-        assert score(["sick", "well"], ["sick", "well"], positive="Sick") == 0
-    with pytest.raises(ValueError, match="positive must name"):
-        score(["0", "1"], ["0", "1"], positive=1)
+def test_an_undefined_score_is_refused_and_is_never_zero(score):
+    rare = (np.arange(90) < 6).astype(int)
+    perfect, by_class = learners.nearest_neighbours, partial(score, positive=1)
+    with pytest.raises(ValueError, match="undefined.*only 6 of the 90 rows.*fewer folds"):
+        cross_validate(perfect, rare[:, None], rare, k_fold(rare, 10), by_class)
+    assert cross_validate(perfect, rare[:, None], rare, k_fold(rare, 6), by_class).mean() == 1
+    for labels, positive in (["sick", "well"], "Sick"), (["0", "1"], 1):
+        with pytest.raises(ValueError, match="positive must name"):
+            score(labels, labels, positive=positive)
+
+
+def test_recall_has_no_value_for_a_class_that_is_only_predicted():
+    with pytest.raises(ValueError, match="undefined"):
+        metrics.recall([0, 0], [0, 1])
+    assert metrics.recall([0, 0, 1], [0, 2, 1], average="macro") == 0.75
 
 
 @pytest.mark.parametrize(
@@ -159,8 +233,9 @@ def test_a_measurement_or_an_id_is_not_taken_for_classes(fit):
     for column in cancer.X[:, 0], np.arange(569), cancer.X[:, 0].astype(str):
         with pytest.raises(ValueError, match="not like classes"):
             fit(cancer.X, column)
-    with pytest.warns(UserWarning, match="not like classes"):
-        fit(X[:16], np.arange(16))
+    with pytest.raises(ValueError, match="not like classes.*give them names"):
+        fit(X[:30], np.arange(30) % 16)
+    assert len(fit(X[:30], [f"class {i % 16}" for i in range(30)]).classes) == 16
 
 
 @pytest.mark.parametrize("fit", [lda.fit, logistic.fit])

@@ -58,7 +58,7 @@ def test_the_best_score_is_the_prediction(name, K, wrapper):
     assert model.classes.tolist() == sorted(NAMES[:K])
     assert metrics.accuracy(y, model.predict(X)) > 0.8
     scores = model.decision_function(NEW.tolist())
-    if K == 2 and name != "one against the rest":
+    if K == 2:
         assert scores.shape == (300,)
         assert_array_equal(model.predict(NEW), np.where(scores > 0, *model.classes[::-1]))
     else:
@@ -81,10 +81,10 @@ def test_a_model_follows_the_names_of_its_columns(name, wrapper):
         (model.decision_function, partial(assert_allclose, atol=1e-9)),
     ]:
         assert_same(method(new[["v", "u"]]), method(new))
-        with pytest.warns(UserWarning, match="matched by position"):
-            assert_same(method(new.set_axis(["u", "q"], axis=1)), method(new))
-        with pytest.raises(ValueError, match=r"\['v', 'w'\].*fitted to \['u', 'v'\]"):
-            method(new.set_axis(["v", "w"], axis=1))
+        assert_same(method(new.to_numpy()), method(new))
+        for names in ["u", "q"], ["v", "w"], ["V", "U"]:
+            with pytest.raises(ValueError, match=r"fitted to \['u', 'v'\].*to_numpy"):
+                method(new.set_axis(names, axis=1))
 
 
 @cases(FITS)

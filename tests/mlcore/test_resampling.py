@@ -214,14 +214,22 @@ def test_the_bootstrap_interval_of_an_error_rate_is_binomial():
     pred = ["dog", "cat"] * 10 + ["cat", "dog"] * 40
     expected = stats.binom.ppf([0.025, 0.975], 100, 0.2) / 100
     assert bootstrap_interval(metrics.error_rate, y, pred) == pytest.approx(expected, abs=0.011)
-    assert bootstrap_interval(metrics.error_rate, y, y, repeats=50) == (0, 0)
+    with pytest.raises(ValueError, match=r"clopper_pearson_interval\(errors, 100\)"):
+        bootstrap_interval(metrics.error_rate, y, y, repeats=50)
+
+
+def test_the_bootstrap_interval_passes_over_the_few_resamples_that_miss_a_rare_class():
+    y = np.arange(200) < 5
+    scores = y + np.random.default_rng(0).normal(size=200)
+    low, high = bootstrap_interval(metrics.roc_auc, y, scores, repeats=600)
+    assert 0 < low < metrics.roc_auc(y, scores) < high <= 1
 
 
 def test_the_bootstrap_interval_keeps_the_rows_of_a_matrix_whole():
     def gap(X, total):
-        return abs(X.sum(axis=1) - total).max()
+        return abs(X.sum(axis=1) - total).max() + 1e-9 * total.mean()
 
-    assert bootstrap_interval(gap, IRIS.X, IRIS.X.sum(axis=1), repeats=50) == (0, 0)
+    assert bootstrap_interval(gap, IRIS.X, IRIS.X.sum(axis=1), repeats=50)[1] < 1e-7
 
 
 @pytest.mark.parametrize(
@@ -238,7 +246,7 @@ def test_the_bootstrap_interval_keeps_the_rows_of_a_matrix_whole():
         ((np.mean, [1, np.nan]), {}, "NaN"),
         ((np.mean, [1, 2]), {"confidence": 95}, "confidence"),
         ((np.mean, [1, 2]), {"repeats": 0}, "repeats"),
-        ((metrics.roc_auc, [0, 0, 1], [1, 2, 3]), {}, "fails on a resample.*one class"),
+        ((metrics.roc_auc, [0, 0, 1], [1, 2, 3]), {}, "no value on .* rare class"),
     ],
 )
 def test_bad_input_to_the_bootstrap_interval_is_named(arguments, options, message):

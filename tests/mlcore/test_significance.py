@@ -160,7 +160,21 @@ def test_friedman_is_exact_up_to_the_stated_size_and_then_uses_f(N, M):
     small, large = friedman(errors[:N]), friedman(errors)
     assert (small.exact, large.exact) == (True, False)
     assert small.p_value == pytest.approx(p, abs=4 * math.sqrt(p * (1 - p) / 10_000))
-    assert large.p_value == pytest.approx(stats.f.sf(large.f, M - 1, (M - 1) * N))
+    chi2 = stats.friedmanchisquare(*errors.T).statistic  # corrected for ties
+    f = N * chi2 / ((N + 1) * (M - 1) - chi2)
+    assert large.p_value == pytest.approx(stats.f.sf(f, M - 1, (M - 1) * N))
+
+
+@pytest.mark.parametrize("tied", [0, 14, 15, 200])
+def test_data_sets_on_which_all_learners_tie_leave_friedmans_p_value_alone(tied):
+    result = friedman([[0.1, 0.2, 0.3, 0.4]] * 6 + [[0.2] * 4] * tied)
+    assert result.p_value == pytest.approx(24.0**-5)
+    assert result.chi2 == pytest.approx(18 * 6 / (6 + tied))
+
+
+def test_friedman_holds_its_level_on_large_tables_with_many_ties():
+    tables = np.random.default_rng(0).random((1500, 40, 5)) < 0.15
+    assert 0.03 < rejected([friedman(table) for table in tables]) < 0.07
 
 
 @pytest.mark.parametrize(("N", "by_f", "exactly"), [(3, 0.194, 0.028), (4, 0.069, 0.042)])

@@ -5,6 +5,7 @@ import pytest
 from nbformat import v4
 
 from coursekit.exercises import copies, markers
+from coursekit.exercises.masters import with_seed
 
 
 def edited(notebook, *changes):
@@ -91,14 +92,14 @@ def test_the_blank_copy_has_stubs_and_no_links_into_the_book(example):
     assert blank["nearest--written"] == "YOUR ANSWER HERE"
 
 
-def test_the_instructors_copy_takes_a_choice_and_any_seed(example):
-    seed = 'a "秋" \\1\n'
-    source = copies.for_instructor(example, only=["variances", "widest"], seed=seed)
+def test_the_instructors_copy_gives_each_part_its_points(example):
+    source = copies.for_instructor(example)
     roles = [cell.metadata.nbgrader for cell in source.cells]
     points = {role.grade_id: role.points for role in roles if role.grade}
-    assert points == {"widest": 3, "variances--written": 2, "variances": 1}
-    namespace = {}
-    exec(source.cells[1].source, namespace)
+    assert points.items() >= {"widest": 3, "variances--written": 2, "variances": 1}.items()
+
+
+def test_any_text_serves_as_a_seed():
+    seed, namespace = 'a "秋" \\1\n', {}
+    exec(with_seed("SEED = None", seed), namespace)
     assert namespace["SEED"] == seed
-    with pytest.raises(ValueError, match="'wide'; choose from scatter, widest"):
-        copies.for_instructor(example, only=["wide"])

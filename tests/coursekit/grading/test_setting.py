@@ -170,12 +170,18 @@ def test_the_exercises_are_listed(capsys):
     assert main(["exercises", "ldaa"]) == 1 and "choose from" in capsys.readouterr().err
 
 
+def nbgrader_master(*only):
+    notebook = copies.for_instructor(example_master())
+    notebook.cells = [each for each in notebook.cells if each.id.startswith(("intro", *only))]
+    return notebook
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("form", ["documented", "nbgrader"])
 def test_an_added_exercise_is_handed_out_blank(course, no_trial, form):
     course.assign("--only", "scatter")
     if form == "nbgrader":
-        nbformat.write(copies.for_instructor(example_master(), ["scatter"]), course.source)
+        nbformat.write(nbgrader_master("scatter"), course.source)
     add_cells(course.source, exercise_cells("nearest") + exercise_cells("widest"))
     course.edit_master("medium · 3 points", "medium · 0.5 points")
     course.edit_master("`nearest` · derivation · easy · 2", "`nearest` · derivation · easy · 0")
@@ -217,7 +223,7 @@ def test_a_given_cell_of_text_says_that_it_is():
 
 
 def test_an_nbgrader_masters_title_imports_and_tasks_are_known_by_their_places():
-    notebook = copies.for_instructor(example_master(), ["scatter", "nearest"])
+    notebook = nbgrader_master("scatter", "nearest")
     notebook.cells = [each for each in notebook.cells if not each.id.endswith("--hint")]
     for each in notebook.cells:
         if each.id.startswith("intro") or each.id.endswith("--task"):

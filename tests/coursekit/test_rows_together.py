@@ -1,0 +1,165 @@
+"""People, times and copies in a reader's table."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_array_equal
+
+from coursekit.tables import from_frame
+from mlcore import learners
+from mlcore.resampling import cross_validate, k_fold
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+WHO, VISIT = np.divmod(np.arange(200), 5)
+DAYS = pd.date_range("2024-01-01", periods=200)
+
+
+def visits(**columns):
+    """A patient's features are alike, and the label is a coin's toss for each patient."""
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(40, 6))[WHO] + 0.05 * rng.normal(size=(200, 6))
+    return pd.DataFrame(X).assign(kind=rng.permutation(40)[WHO] % 2, **columns)
+
+
+def error(data):
+    return cross_validate(learners.nearest_neighbours, data.X, data.y, k_fold(data.y)).mean()
+
+
+def same_groups(found, expected):
+    return len({*zip(found, expected, strict=True)}) == len(set(found)) == len(set(expected))
+
+
+@pytest.mark.parametrize(
+    ("name", "column"),
+    [
+        *((name, WHO + 100) for name in ("patient", "Subject No.", "userId", "患者编号", "store")),
+        ("who", [f"P{i:02}" for i in WHO]),
+        ("name", [f"{'ABCDEFGH'[i % 8]}. {['Wu', 'Li', 'Ma', 'Xu', 'He'][i // 8]}" for i in WHO]),
+        ("file", [f"voice_S{i}_{j + 1}" for i, j in zip(WHO, VISIT, strict=True)]),
+    ],
+)
+def test_an_id_with_several_rows_stops_the_run_and_never_leaks(name, column):
+    frame = visits(**{name: column})
+    with pytest.raises(ValueError, match=f"ID of a person.*groups='{name}'"):
+        from_frame(frame, "kind")
+    for options in {"groups": name}, {"ignore": [name]}:
+        data = from_frame(frame, "kind", **options)
+        assert same_groups(data.y.groups, WHO) and data.X.shape == (200, 6)
+        assert "40 groups" in data.together and error(data) > 0.3
+    assert error(from_frame(frame, "kind", ignore=[name], independent=True)) < 0.02
+
+
+def test_an_id_of_any_name_is_found_if_it_gives_the_label():
+    with pytest.raises(ValueError, match="alone gives every label.*groups='q'"):
+        from_frame(visits(q=WHO * 37 % 101), "kind")
+
+
+@pytest.mark.parametrize("name", ["patient_age", "family size", "visit_no", "paid", "region"])
+def test_other_columns_are_no_ids(name):
+    assert from_frame(visits(**{name: VISIT * 3}), "kind").features[-1] == name
+
+
+def test_a_place_may_be_a_feature_and_a_patients_constant_is_no_leak():
+    frame = visits(patient=WHO, height=WHO * 37 % 101 + 0.5, hospital=WHO % 4)
+    with pytest.raises(ValueError, match=r"categories=\['hospital'\]"):
+        from_frame(frame, "kind", groups="patient")
+    data = from_frame(frame, "kind", groups="patient", categories=["hospital"])
+    assert data.features[6:8] == ("height", "hospital=0")
+
+
+def test_one_person_in_two_spellings_is_one_group():
+    names = [f"p{i} " if j else f"P{i}" for i, j in zip(WHO, VISIT, strict=True)]
+    assert same_groups(from_frame(visits(who=names), "kind", groups="who").y.groups, WHO)
+
+
+@pytest.mark.parametrize(
+    ("column", "cause"),
+    [(np.arange(200), "has its own"), ([np.nan, *WHO[1:]], "row 1.*needs a group")],
+)
+def test_groups_that_keep_nothing_together_are_refused(column, cause):
+    with pytest.raises(ValueError, match=cause):
+        from_frame(visits(who=column), "kind", groups="who")
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        DAYS,
+        np.arange(200) / 2,
+        *(DAYS.strftime(way) for way in ("%d/%m/%Y", "%m/%d/%y %H:%M", "%d.%m.%Y", "%d %b %Y")),
+        [f"{day.year}年{day.month}月{day.day}日" for day in DAYS],
+        [f"{day.year}/{day.month}/{day.day} 8:05" for day in DAYS],
+    ],
+)
+def test_folds_are_blocks_of_time_whatever_the_order_of_the_file(written):
+    order = np.random.default_rng(0).permutation(200)
+    data = from_frame(visits(when=written).iloc[order], "kind", time="when")
+    assert_array_equal(data.y.groups, order)
+    assert sorted(order[k_fold(data.y)[1][1]]) == list(range(40, 80))
+
+
+def test_dates_with_two_orders_or_a_typo_are_refused():
+    frame = visits(when=[f"{i % 12 + 1}/{i // 20 + 1}/2024" for i in range(200)])
+    with pytest.raises(ValueError, match='two readings.*date_format="%d/%m/%Y"'):
+        from_frame(frame, "kind", time="when")
+    groups = from_frame(frame, "kind", time="when", date_format="%d/%m/%Y").y.groups
+    assert groups[11] < groups[20]
+    with pytest.raises(ValueError, match="row 200.*'2024-02-31'"):
+        from_frame(visits(when=[*DAYS.astype(str)[:-1], "2024-02-31"]), "kind", time="when")
+
+
+def test_an_ignored_date_still_gives_blocks_if_the_labels_run_in_spells():
+    frame = visits(when=DAYS)
+    with pytest.raises(ValueError, match="time='when'"):
+        from_frame(frame, "kind")
+    assert from_frame(frame, "kind", ignore=["when"]).y.in_time
+    unrelated = frame.sample(frac=1, random_state=0).assign(when=DAYS)
+    assert type(from_frame(unrelated, "kind", ignore=["when"]).y) is np.ndarray
+
+
+def test_with_both_the_blocks_hold_whole_groups():
+    data = from_frame(visits(who=WHO * 7 % 40, when=DAYS), "kind", groups="who", time="when")
+    assert data.y.in_time
+    assert_array_equal(data.y.groups, WHO)
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [
+        lambda rng: rng.normal(size=(100, 5)),
+        lambda rng: rng.integers(2, size=(100, 20)),
+        lambda rng: np.column_stack([rng.normal(size=100), rng.integers(2, size=(100, 2))]),
+    ],
+)
+def test_copied_rows_share_a_fold_or_go_on_request(draw):
+    rng = np.random.default_rng(0)
+    once = pd.DataFrame(draw(rng)).assign(kind=rng.integers(2, size=100))
+    frame = pd.concat([once] * 3).assign(id=np.arange(300))
+    data = from_frame(frame, "kind")
+    assert same_groups(data.y.groups, np.arange(300) % 100) and error(data) > 0.35
+    assert "200 of the 300 rows repeat" in data.together
+    assert_array_equal(from_frame(frame, "kind", drop_repeats=True).X, data.X[:100])
+
+
+@pytest.mark.parametrize("levels", [(4, 4, 3), (2,) * 8, (60,), (40, 12, 30), (5, 5, 5, 5)])
+@pytest.mark.parametrize("seed", range(4))
+def test_rows_that_repeat_by_chance_all_stay(levels, seed):
+    rng = np.random.default_rng(seed)
+    trait = rng.normal(size=(291, 1))  # which makes the columns depend on each other
+    X = ((trait + rng.normal(size=(291, len(levels)))) * levels / 6).round()
+    frame = pd.DataFrame(X).assign(kind=trait[:, 0] + rng.normal(size=291) > 1.5)
+    assert frame.duplicated().any()
+    assert len(from_frame(frame, "kind", drop_repeats=True).y) == 291
+
+
+def test_a_record_under_two_names_joins_them():
+    frame = visits(who=WHO)
+    data = from_frame(pd.concat([frame, frame[:1].assign(who=7)]), "kind", groups="who")
+    assert same_groups(data.y.groups[:200], np.where(WHO == 7, 0, WHO))
+
+
+def test_a_sample_takes_whole_groups_and_says_so():
+    data = from_frame(visits(who=WHO), "kind", groups="who", sample=52)
+    assert np.unique(data.y.groups, return_counts=True)[1].tolist() == [5] * 10
+    assert "sample of the table's 200" in data.together
