@@ -4,6 +4,7 @@ import tempfile
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -35,7 +36,7 @@ def rows() -> Iterator[Row]:
         yield _reading("The same, with `like=`", path, tables.read_csv(path, "y"))
 
     X, y = datasets.blobs(60, rng.normal(size=(2, 19_000)))
-    fits = {
+    fits: dict[str, Any] = {
         "LDA": partial(lda.fit, shrinkage=0.5),
         "an SVM": partial(svm.fit, kernel=kernels.RBF(5e-5)),
     }

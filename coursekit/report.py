@@ -48,7 +48,7 @@ def duration(fits: Iterable[_Fit], X: ArrayLike, y: ArrayLike, sizes: Iterable[i
     order, place = np.random.default_rng(0).permutation(len(X)), np.empty(len(X))
     for k, count in enumerate(np.bincount(index)):  # four of each class, and then their shares
         place[order[index[order] == k]] = (np.arange(count) - 4).clip(-1) / count
-    least, n = np.sum(place < 0), np.array(list(sizes))
+    least, n = int(np.sum(place < 0)), np.array(list(sizes))
 
     def seconds(size: int) -> float:
         rows, start = np.argsort(place)[:size], time.perf_counter()
@@ -56,7 +56,7 @@ def duration(fits: Iterable[_Fit], X: ArrayLike, y: ArrayLike, sizes: Iterable[i
             fit(X[rows], np.asarray(y)[rows])
         return time.perf_counter() - start
 
-    most = max(min(n.min(), _TRIAL_ROWS), least)
+    most = max(min(int(n.min()), _TRIAL_ROWS), least)
     long, half = seconds(most), max(most // 2, least)
     growth = max(long - seconds(half), 0) / (most**2 - half**2) if half < most < n.min() else 0
     total = np.sum(long + growth * (n**2 - most**2))

@@ -123,7 +123,7 @@ def _contest(fit: Fit, X: Floats, sides: Labels) -> Model:
         model = inner = fit(X, sides)
     while hasattr(inner, "model"):
         inner = inner.model
-    settings = getattr(inner, "get_params", dict)()  # scikit-learn's, a pipeline's steps included
+    settings: Any = getattr(inner, "get_params", dict)()  # scikit-learn's, and a pipeline's
     if any(k.endswith("class_weight") and isinstance(v, Mapping) for k, v in settings.items()):
         raise ValueError(check.NO_DICT)
     return model

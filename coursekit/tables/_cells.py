@@ -35,7 +35,7 @@ class Cells:
         refuse_beyond(frame.shape[1], MOST_COLUMNS, "columns")
         self.numeric, self.numbers = holds_numbers(frame), np.full(frame.shape, np.nan, order="F")
         self.numbers[:, self.numeric] = frame.loc[:, self.numeric].to_numpy(float)
-        blank = np.isnan(self.numbers).all(axis=1)
+        blank = np.array(np.isnan(self.numbers).all(axis=1))
         if blank.any():
             blank[blank] = [all(map(_is_blank, row)) for row in frame.loc[blank].to_numpy()]
             frame, self.numbers = frame.loc[~blank], self.numbers[~blank]
@@ -118,7 +118,8 @@ class Cells:
 def _header(frame: pd.DataFrame) -> list[tuple[int, str]]:
     """Each column's place and name, but for those that have neither a name nor a value."""
     written = [tidy(str(name)) for name in frame.columns]
-    for row in np.flatnonzero(frame.iloc[:, 0].isin([written[0], str(frame.columns[0])])):
+    first = frame.iloc[: 0 if pd.api.types.is_numeric_dtype(frame.iloc[:, 0]) else None, 0]
+    for row in np.flatnonzero(first.isin([written[0], str(frame.columns[0])])):
         if [tidy(str(cell)) for cell in frame.iloc[row]] == written:
             raise ValueError(f"data row {row + 1} is the header again; delete it, or skip it.")
     names = [name or f"Unnamed: {j}" for j, name in enumerate(written)]  # as pandas calls them

@@ -24,7 +24,8 @@ def repeats(values: NDArray[np.float64]) -> Repeats:
     other, so take the largest of these estimates, and leave a wide margin.
     """
     n = len(values)
-    if len(pd.unique(_hashed(values[:, :3]).sum(axis=1))) == n:
+    sums = np.nansum(values[:, :16] / np.sqrt(np.arange(300, 316))[: values.shape[1]], axis=1)
+    if len(pd.unique(sums)) == n:  # a quick proof that none repeats
         return Repeats(np.arange(n), False, False)
     cells = _hashed(values)
     rows = cells.sum(axis=1)

@@ -47,7 +47,7 @@ def read(path: str | PathLike[str], reading: Reading, options: dict[str, Any]) -
     if is_workbook:
         text, options["sep"] = _sheet(path, sheet, reading), ","
     else:
-        text = _decoded(path, encoding, options.pop("encoding_errors", None))
+        text = _decoded(path, encoding, options.pop("encoding_errors", "strict"))
     if footer := options.pop("skipfooter", 0):
         text = text.rstrip("\n").rsplit("\n", footer)[0]
     try:
@@ -58,18 +58,20 @@ def read(path: str | PathLike[str], reading: Reading, options: dict[str, Any]) -
         raise ValueError(f"this is not a table ({error}). Is a quotation left open?") from None
 
 
-def _decoded(path: Any, encoding: str, errors: str | None) -> str:
+def _decoded(path: Any, encoding: str, errors: str) -> str:
     try:
-        with get_handle(path, "r", encoding=encoding, compression="infer", errors=errors) as file:
-            text = file.handle.read(MOST_BYTES + 1)
+        with get_handle(path, "rb", compression="infer", is_text=False) as file:
+            content = file.handle.read(MOST_BYTES + 1)
+        refuse_beyond(len(content), MOST_BYTES, "bytes")  # once it is unpacked
+        text = content.decode(encoding, errors)
     except (UnicodeError, LookupError):
         raise ValueError(
             f'this is not {encoding} text. Save it as "CSV UTF-8", or pass its encoding: Excel '
             'writes encoding="gbk" in China, encoding="cp1252" in the West, and encoding="utf-16" '
             'for "Unicode Text".'
         ) from None
-    refuse_beyond(len(text), MOST_BYTES, "bytes")
-    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    text = text.removeprefix("\ufeff")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def _sheet(path: Any, name: str | int | None, reading: Reading) -> str:
@@ -99,13 +101,9 @@ def _sheet(path: Any, name: str | int | None, reading: Reading) -> str:
 
 def _parsed(layout: Layout, reading: Reading) -> pd.DataFrame:
     """Labels and categories stay text, so that "007" and "None" are as they were written."""
-    features = reading.like.features if reading.like else ()
-    wanted = {
-        reading.label,
-        *reading.categories,
-        *(f.partition("=")[0] for f in features if "=" in f),
-    }
-    wanted = set(map(folded, wanted))
+    levels = [f for f in getattr(reading.like, "features", ()) if "=" in f]
+    named = {reading.label, *reading.categories, *(f.partition("=")[0] for f in levels)}
+    wanted = set(map(folded, named))
     as_text = [name for name in layout.names if folded(str(name)) in wanted]
     if not (regular := layout.is_regular()):
         layout.check_widths()
@@ -114,11 +112,11 @@ def _parsed(layout: Layout, reading: Reading) -> pd.DataFrame:
     except pd.errors.ParserError:
         layout.check_widths()
         raise
-    if regular and frame.iloc[:, -1].isna().any():
+    if regular and frame.iloc[:, -1].isin(["", np.nan, None]).any():
         layout.check_widths()
     # Among words, NA may be a word. And 1.200 may be over a thousand, which only its text shows.
     numeric, doubtful = holds_numbers(frame), _may_be_grouped(frame, layout, reading)
-    again = [name for name in frame.columns[~numeric] if frame[name].hasnans] + doubtful
+    again = [name for name in frame.columns[~numeric] if not _is_all_text(frame[name])] + doubtful
     if again:
         texts = _by_pandas(layout, reading, again, [])
         _refuse_grouped(frame, texts[doubtful], reading)
@@ -134,12 +132,18 @@ def _by_pandas(
     usual: dict[str, Any] = {"keep_default_na": False, "na_values": gaps, "skipinitialspace": True}
     usual |= {"nrows": _cells.MOST_ROWS + 1, "index_col": False, "decimal": reading.marks.decimal}
     quick = layout.sep == SPACES or len(layout.sep.encode()) == 1
-    usual |= {"low_memory": False} if quick else {"engine": "python"}
-    options = usual | layout.options | {"sep": layout.sep, "header": layout.header}
-    if isinstance(given := options.get("dtype", {}), dict):
-        converted = options.get("converters", {})
-        options["dtype"] = {name: object for name in as_text if name not in converted} | given
-    return pd.read_csv(io.BytesIO(layout.text.encode()), **options)
+    usual |= {} if quick else {"engine": "python"}
+    options: dict[str, Any] = usual | layout.options | {"sep": layout.sep, "header": layout.header}
+    if isinstance(typed := options.get("dtype", {}), dict):  # Converters cost less, on wide tables.
+        untyped = {name: str for name in as_text if name not in typed}
+        options["converters"] = untyped | options.get("converters", {})
+    with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
+        return pd.read_csv(io.BytesIO(layout.text.encode()), **options)
+
+
+def _is_all_text(column: pd.Series) -> bool:
+    """Not if pandas took a cell for a gap, or some of the rows for numbers."""
+    return not column.hasnans and not pd.api.types.infer_dtype(column).startswith("mixed")
 
 
 def _may_be_grouped(frame: pd.DataFrame, layout: Layout, reading: Reading) -> list[Any]:

@@ -60,7 +60,7 @@ class Layout:
                 "the header is all numbers. If it is data, pass header=None, and name the columns "
                 "by their numbers, from 0; if these are the names, pass header=0."
             )
-        if (line := self._line_of(label)) not in (None, self.head[self.header][0]):
+        if (line := self._line_of(label)) not in (None, self.head[self.header or 0][0]):
             raise ValueError(f"the header is on line {line + 1}, so pass skiprows={line}.")
 
     def is_regular(self) -> bool:
@@ -109,7 +109,7 @@ class Layout:
         if comment := self.options.get("comment"):
             lines = (line.partition(comment)[0] for line in lines)
         known = ("quotechar", "escapechar", "quoting", "doublequote")
-        dialect = {"skipinitialspace": True} | {
+        dialect: dict[str, Any] = {"skipinitialspace": True} | {
             k: self.options[k] for k in known if k in self.options
         }
         rows: Iterator[list[str]]

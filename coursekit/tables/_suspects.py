@@ -1,6 +1,7 @@
 """Columns that would make an estimate of error too good: IDs, row numbers and leaks."""
 
 import re
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,8 +32,8 @@ def set_aside_ids(table: Cells) -> None:
             )
     places = [table.place[name] for name in names]
     opening = table.numbers[:50, places]
-    whole = ~(np.floor(opening) < opening).any(axis=0)
-    values, names = table.numbers[:, np.array(places, int)[whole]], np.array(names, object)[whole]
+    whole = np.flatnonzero(~(np.floor(opening) < opening).any(axis=0))
+    values, names = table.numbers[:, np.array(places, int)[whole]], [names[j] for j in whole]
     for j, name in enumerate(names):
         if not table.numeric[table.place[name]]:
             cells = table.texts(name)
@@ -40,7 +41,7 @@ def set_aside_ids(table: Cells) -> None:
                 _identities.code_numbers(cells) if len(cells.texts) > 0.9 * len(values) else None
             )
             values[:, j] = cells.numbers[cells.index] if codes is None else codes
-    for name in names[_number_the_rows(names.tolist(), values)]:
+    for name in compress(names, _number_the_rows(names, values)):
         table.notes[name] = f"left out, since it numbers the rows; to keep it, pass keep=[{name!r}]"
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy.sparse import coo_array, csgraph
 
 from coursekit.tables import _copies, _identities, _times
 from coursekit.tables._cells import Cells
@@ -119,7 +120,7 @@ def _in_spells(classes: Codes, time: Codes) -> bool:
     chance = 1 - np.sum((np.bincount(classes) / len(classes)) ** 2)
     changes, K = np.count_nonzero(np.diff(classes)), classes.max() + 1
     in_order = max(np.mean(np.diff(time) >= 0), np.mean(np.diff(time) <= 0)) > 0.95
-    return in_order and K <= changes < chance * len(classes) / 2
+    return bool(in_order and K <= changes < chance * len(classes) / 2)
 
 
 def _as_groups(table: Cells, name: str, group: Codes) -> str:
@@ -136,13 +137,9 @@ def _as_time(table: Cells, name: str) -> str:
 
 def _linked(group: Codes | None, labelled: Codes, same: Codes, n: int) -> Codes:
     """The groups, joined wherever a row of one is the `same` as a row of another."""
-    from scipy import sparse
-
     group = np.arange(n) if group is None else pd.factorize(group)[0]
-    links = sparse.coo_array(
-        (np.ones(len(same)), (group[labelled], n + same)), shape=(2 * n, 2 * n)
-    )
-    return sparse.csgraph.connected_components(links, directed=False)[1][group]
+    links = coo_array((np.ones(len(same)), (group[labelled], n + same)), shape=(2 * n, 2 * n))
+    return csgraph.connected_components(links, directed=False)[1][group].astype(np.intp)
 
 
 def _by_mean_time(group: Codes, time: Codes) -> Codes:
