@@ -132,15 +132,13 @@ def from_frame(
 def _table(frame: pd.DataFrame, given: Reading) -> Table:
     cells = Cells(frame, given)
     reading, notes = cells.reading, cells.notes
-    y, rows = _labels.read(cells)
+    y = _labels.read(cells)
     if reading.like is None:
         _suspects.set_aside_ids(cells)
     columns = _encoding.encoded(cells)
-    together = _together.rows(cells, columns.values, y, rows)
+    together = _together.rows(cells, columns.values, y)
     if reading.like is None:
         _suspects.refuse_leaks(columns, y, together.witnesses, reading.keep)
-    if (dropped := len(y) - len(together.kept)) and reading.label in notes:
-        notes[reading.label] += f"; left out {dropped} of the {len(y)} rows, as asked"
     X, features = _encoding.joined(columns, together.kept, reading.like)
     X = check.without_rounding(X, frame)
     return Table(X, together.labels, features, notes, together.account, given.stated())

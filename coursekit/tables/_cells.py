@@ -41,7 +41,7 @@ class Cells:
             frame, self.numbers = frame.loc[~blank], self.numbers[~blank]
         if frame.empty:
             raise ValueError("a table needs a header, and rows of data under it.")
-        self.frame, header = frame, _header(frame)
+        self.frame, header = frame.set_axis(pd.RangeIndex(1, len(frame) + 1)), _header(frame)
         self.place, self._texts = {name: j for j, name in header}, dict[str, Texts]()
         self.reading = self._resolved(reading)
         for name, count in Counter(name for _, name in header).items():
@@ -66,6 +66,10 @@ class Cells:
             )
             self._texts[name] = Texts(name, column, self.reading.marks, gaps)
         return self._texts[name]
+
+    def keep_rows(self, these: np.ndarray) -> None:
+        """Forget the others, so that nothing in them is judged. Each row keeps its number."""
+        self.frame, self.numbers, self._texts = self.frame.loc[these], self.numbers[these], {}
 
     def _share_out(self) -> None:
         reading, parts = self.reading, {"label": "the label", "groups": "groups", "time": "time"}

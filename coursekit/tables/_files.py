@@ -158,7 +158,8 @@ def _may_be_grouped(frame: pd.DataFrame, layout: Layout, reading: Reading) -> li
 
 def _refuse_grouped(frame: pd.DataFrame, doubtful: pd.DataFrame, reading: Reading) -> None:
     """Another column may show a decimal point. That settles 1.200, but not beside a bare 950."""
-    columns = [Texts(str(name), column, reading.marks) for name, column in doubtful.items()]
+    numbered = doubtful.set_axis(pd.RangeIndex(1, len(doubtful) + 1))
+    columns = [Texts(str(name), column, reading.marks) for name, column in numbered.items()]
     dotted = [[text for text in cells.texts if "." in text] for cells in columns]
     grouped = [all(map(_GROUPED.fullmatch, texts)) for texts in dotted]
     others = frame.select_dtypes(float).drop(columns=doubtful.columns).to_numpy()

@@ -11,11 +11,11 @@ from coursekit.tables._texts import Texts
 from mlcore import inputs as check
 
 
-def read(table: Cells) -> tuple[NDArray, NDArray[np.intp]]:
-    """Each row's label, and the rows that have one. New rows may have none at all."""
+def read(table: Cells) -> NDArray:
+    """Each row's label. Rows that have none leave the `table`, unless they all are new rows."""
     reading, name = table.reading, table.reading.label
     if name not in table.place or (reading.like and not any(table.texts(name).texts)):
-        return np.full(len(table.frame), ""), np.arange(len(table.frame))
+        return np.full(len(table.frame), "")
     cells, as_written = table.texts(name), name in reading.keep
     known = None if reading.like is None else np.unique(np.asarray(reading.like.y))
     words = ~cells.missing & ~np.isfinite(cells.numbers)
@@ -30,9 +30,11 @@ def read(table: Cells) -> tuple[NDArray, NDArray[np.intp]]:
     if not reading.drop_unlabelled or missing.all():
         cells.refuse(missing, "but every row needs a label. Fill it, or pass drop_unlabelled=True.")
     labels = _classes(cells, missing, known, as_written)
-    rows = np.flatnonzero(~missing[cells.index])
+    rows = ~missing[cells.index]
     if known is None:
-        check.could_be_classes(np.unique(labels[~missing]), len(rows), f"the label column {name!r}")
+        check.could_be_classes(
+            np.unique(labels[~missing]), rows.sum(), f"the label column {name!r}"
+        )
     else:
         cells.refuse(
             ~np.isin(labels, known) & ~missing,
@@ -40,7 +42,10 @@ def read(table: Cells) -> tuple[NDArray, NDArray[np.intp]]:
             f"rows out, {if_missing}.",
         )
         labels = np.where(missing, known[0], labels).astype(known.dtype)
-    return labels[cells.index], rows
+    if not rows.all():
+        table.keep_rows(rows)
+        table.notes[name] += f"; left out {np.sum(~rows)} of the {len(rows)} rows, which have none"
+    return labels[cells.index[rows]]
 
 
 def _classes(cells: Texts, missing: NDArray, known: NDArray | None, as_written: bool) -> NDArray:

@@ -34,6 +34,7 @@ class Texts:
             written = ["" if t in named or marks.number(t) in numbers else t for t in written]
         merged, texts = pd.factorize(np.array(written, object))
         self.name, self.marks, self.texts, self.index = name, marks, list(texts), merged[index]
+        self._rows = column.index  # their numbers, from 1
         self.missing = np.array([is_missing(text) for text in self.texts], bool)
 
     @cached_property
@@ -53,7 +54,7 @@ class Texts:
     def refuse(self, bad: NDArray[np.bool_], why: str) -> None:
         """Name the first text that is `bad`, if any, with its row. It stands for CELL in `why`."""
         if bad.any():
-            cell, row = self.texts[bad.argmax()], np.argmax(self.index == bad.argmax()) + 1
+            cell, row = self.texts[bad.argmax()], self._rows[np.argmax(self.index == bad.argmax())]
             raise ValueError(
                 f"in data row {row}, column {self.name!r} holds {cell[:60]!r}, "
                 + why.replace("[CELL]", f"[{cell[:200]!r}]")

@@ -28,39 +28,38 @@ class Rows:
     witnesses: Codes
 
 
-def rows(table: Cells, values: NDArray, y: NDArray, labelled: Codes) -> Rows:
-    """Of the `labelled` rows, given the `values` (n, c) of their features."""
-    reading, classes = table.reading, pd.factorize(y)[0]
-    group, time, account = (
-        _stated(table) if reading.groups or reading.time else _found(table, classes)
-    )
+def rows(table: Cells, values: NDArray, y: NDArray) -> Rows:
+    """From the `values` (n, c) of the rows' features, and their labels `y` (n,)."""
+    reading, classes, n = table.reading, pd.factorize(y)[0], len(y)
+    stated = reading.groups or reading.time
+    group, time, account = _stated(table) if stated else _found(table, classes)
     rest = [classes] if time is None else [classes, time]
-    same, may_be_copies, are_copies = _copies.repeats(np.column_stack([values, *rest])[labelled])
-    first = ~pd.Index(same).duplicated()
-    kept = labelled[first] if reading.drop_repeats and are_copies else labelled
-    witnesses = labelled[first] if may_be_copies else labelled
+    same, may_be_copies, are_copies = _copies.repeats(np.column_stack([values, *rest]))
+    first, dropping = (
+        np.flatnonzero(~pd.Index(same).duplicated()),
+        reading.drop_repeats and are_copies,
+    )
+    kept, witnesses = (first if only else np.arange(n) for only in (dropping, may_be_copies))
     if group is not None:
         witnesses = witnesses[~pd.MultiIndex.from_arrays([group, classes])[witnesses].duplicated()]
-    if repeated := np.sum(~first):
-        shared = may_be_copies and not reading.independent
-        fate = "as chance would have it, and all stay"
-        if len(kept) < len(labelled):
-            fate = "and are left out"
-        elif may_be_copies:
-            fate = "and each shares its twin's fold" if shared else "and stay, as asked"
-        account.append(f"{repeated} of the {len(first)} rows repeat an earlier one, {fate}.")
-        if shared and (group is not None or (time is None and len(kept) == len(labelled))):
-            group = _linked(group, labelled, same, len(y))
+    if len(first) < n:
+        sharing = may_be_copies and not reading.independent
+        fate = "and each shares its twin's fold" if sharing else "and stay, as asked"
+        fate = (
+            "and are left out" if dropping else fate if may_be_copies else "as chance would have it"
+        )
+        account.append(f"{n - len(first)} of the {n} rows repeat an earlier one, {fate}.")
+        if sharing and (group is not None or (time is None and not dropping)):
+            group = same if group is None else _linked(group, same)
     if time is not None:
         group = time if group is None else _by_mean_time(group, time)
     if reading.sample and reading.sample < len(kept):
         account.append(f"The rows are a random sample of the table's {len(kept)}.")
         kept = _sampled(kept, kept if group is None else group[kept], reading.sample)
-    labels = y[kept]
-    if group is not None:
-        labels = resampling.grouped(labels, group[kept], in_time=time is not None)
-    else:
+    if group is None:
         account.insert(0, "The rows are taken to be independent, and are split at random.")
+        return Rows(kept, y[kept], " ".join(account), witnesses)
+    labels = resampling.grouped(y[kept], group[kept], in_time=time is not None)
     return Rows(kept, labels, " ".join(account), witnesses)
 
 
@@ -135,10 +134,10 @@ def _as_time(table: Cells, name: str) -> str:
     return f"Each fold is one block of time, by {name!r}, and the others train, later ones too."
 
 
-def _linked(group: Codes | None, labelled: Codes, same: Codes, n: int) -> Codes:
+def _linked(group: Codes, same: Codes) -> Codes:
     """The groups, joined wherever a row of one is the `same` as a row of another."""
-    group = np.arange(n) if group is None else pd.factorize(group)[0]
-    links = coo_array((np.ones(len(same)), (group[labelled], n + same)), shape=(2 * n, 2 * n))
+    n, group = len(group), pd.factorize(group)[0]
+    links = coo_array((np.ones(n), (group, n + same)), shape=(2 * n, 2 * n))
     return csgraph.connected_components(links, directed=False)[1][group].astype(np.intp)
 
 

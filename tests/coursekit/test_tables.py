@@ -166,6 +166,7 @@ def cured(read, options):
         ('length,mass,kind\n"1",1.5,20,None\n"2",-2.25,1e3,好瓜\n"3",3,40,007', {"index_col": 0}),
         (CLEAN.replace("3,40", "8,None\n3,40"), {"skiprows": [3]}),
         (CLEAN.encode("gbk"), {"encoding": "gbk"}),
+        (CLEAN.replace("kind", "kind\ncm,g,") + "Total,1060,\n", {"drop_unlabelled": True}),
         (CLEAN.replace(",", ";").replace(".", ","), {"decimal": ","}),
     ],
 )
