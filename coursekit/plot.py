@@ -142,7 +142,7 @@ def boundary(ax: Axes, model: Classifier, X: ArrayLike, y: ArrayLike) -> float:
 
     def scores(grid: NDArray[Any]) -> NDArray[Any]:  # a few points at a time, as each has d numbers
         blocks = np.array_split(grid, min(len(grid), 1 + len(grid) * len(centre) // 2**20))
-        return np.concatenate([model.decision_function(centre + u @ lift) for u in blocks])
+        return np.concatenate([_scores(model, centre + u @ lift, classes) for u in blocks])
 
     regions(ax, scores)
     rows = np.union1d(
@@ -151,6 +151,13 @@ def boundary(ax: Axes, model: Classifier, X: ArrayLike, y: ArrayLike) -> float:
     names = [shortened(name, 16) for name in classes] if len(classes) <= 20 else None
     points(ax, U[rows], index[rows], names, ms=4)
     return float(np.mean(model.predict(centre + U @ lift) == model.predict(X)))
+
+
+def _scores(model: Any, X: NDArray[Any], classes: NDArray[Any]) -> NDArray[Any]:
+    """A model of another library may have none, and then its predictions serve."""
+    if hasattr(model, "decision_function"):
+        return model.decision_function(X)
+    return model.predict(X)[:, None] == classes
 
 
 def cells(ax: Axes, values: ArrayLike, limit: float, **style: Any) -> None:

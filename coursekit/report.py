@@ -7,6 +7,7 @@ import time
 import warnings
 from base64 import b64encode
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeVar
@@ -22,7 +23,7 @@ from mlcore import ConvergenceWarning
 from mlcore import inputs as check
 from mlcore.datasets import Dataset
 
-__all__ = ["describe", "duration", "progress", "save", "watched"]
+__all__ = ["describe", "duration", "name_of", "progress", "save", "watched"]
 
 _Item = TypeVar("_Item")
 _Fit = Callable[[Any, Any], Any]
@@ -96,9 +97,18 @@ def describe(data: Dataset) -> dict[str, list[Any]]:
         options = ", ".join(f"{k}={v!r}" for k, v in getattr(data, "options", {}).items())
         sections["The columns"] = [
             f"The table was read with {f'the options {options}' if options else 'no options'}.",
-            {name: {"what was done": note} for name, note in notes.items()},
+            {name: {"what was done": note} for name, note in _briefly(notes).items()},
         ]
     return sections
+
+
+def name_of(function: Any) -> str:
+    """A loss as a report should name it, with the arguments of a `partial`."""
+    if isinstance(function, partial):
+        given = ", ".join(f"{key}={value!r}" for key, value in function.keywords.items())
+        return f"{name_of(function.func)}({given})"
+    inner = getattr(function, "function", function)
+    return name_of(inner) if inner is not function else getattr(function, "__name__", "a loss")
 
 
 def save(
@@ -144,6 +154,15 @@ def save(
     page = web.render("report/page.html", title=title, style=style, sections=text, figures=shown)
     (folder / "report.html").write_text(page, encoding="utf-8")
     return folder
+
+
+def _briefly(notes: dict[str, str]) -> dict[str, str]:
+    """With one row for all the columns of plain numbers, if they are many."""
+    plain = [name for name, note in notes.items() if note == "numbers"]
+    if len(plain) <= 50:
+        return notes
+    others = {name: note for name, note in notes.items() if note != "numbers"}
+    return others | {f"the other {len(plain):,}, from {plain[0]} to {plain[-1]}": "numbers"}
 
 
 def _rows(table: _Table) -> list[tuple[object, ...]]:

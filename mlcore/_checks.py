@@ -211,7 +211,7 @@ def dense(values: object, name: str) -> None:
 
 def _flat(array: NDArray[Any], name: str, length: int | None) -> NDArray[Any]:
     if array.ndim != 1:
-        raise ValueError(f"{name} must be 1-D, but has shape {array.shape}; try ravel()")
+        raise ValueError(f"{name} must be 1-D, but has shape {array.shape}; try ravel(), or [:, 1]")
     if length is not None and len(array) != length:
         raise ValueError(
             f"{name} has length {len(array)}, but {length} is expected: lengths differ"

@@ -42,8 +42,8 @@ def grouped(y: ArrayLike, groups: ArrayLike, *, in_time: bool = False) -> Labels
     """
     marked = check.labels(y).view(Grouped)
     marked.groups, marked.in_time = check.labels(groups, "groups", len(marked)), in_time
-    if in_time and marked.groups.dtype.kind == "U":
-        raise ValueError("times must be numbers or dates, since text does not sort by time")
+    if in_time and (marked.groups.dtype.kind == "U" or np.any(marked.groups != marked.groups)):
+        raise ValueError("times must be numbers or dates, with none missing; text sorts wrongly")
     return marked
 
 
@@ -80,11 +80,13 @@ def parts(y: Any, shares: Floats, stratify: bool, rng: np.random.Generator) -> I
     classes = np.unique(np.asarray(y), return_inverse=True)[1] * stratify
     counts = np.zeros((len(sizes), classes.max() + 1))
     np.add.at(counts, (group, classes), 1 / np.bincount(classes)[classes])
-    # Largest first, a group goes to the part that has least of its share of the group's classes.
-    filled, order = np.zeros((len(shares), counts.shape[1])), rng.permutation(len(sizes))
-    for g in order[np.argsort(-sizes[order], kind="stable")]:
-        part[g] = np.argmin(filled @ (counts[g] + 1e-9))
-        filled[part[g]] += counts[g] / shares[part[g]]
+    # Roughly largest first, a group goes where it adds least to Σ (a class's count)² / share.
+    filled = np.zeros((len(shares), counts.shape[1]))
+    for g in np.argsort(-sizes * rng.uniform(1, 3, len(sizes))):
+        part[g] = np.argmin((filled + counts[g] / 2) @ (counts[g] + 1e-9) / shares)
+        filled[part[g]] += counts[g]
+    if not filled.any(axis=1).all():  # The groups are too large for a hold-out's smaller side.
+        part[sizes.argmin()] = shares.argmin()
     return part[group]
 
 

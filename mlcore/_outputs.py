@@ -3,7 +3,6 @@
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -30,7 +29,7 @@ def fitted(fit: Fit, X: Floats, y: Labels, rows: Indices) -> Any:
 
 def measured(metric: Metric, model: Any, X: Floats, y: Labels, rows: Indices) -> float:
     """The `metric` of a model on these `rows`, given the kind of output that it needs."""
-    if metric.needs == "labels":
+    if metric.needs in (None, "labels"):
         truth, output = np.asarray(y), model.predict(X[rows])
     else:  # The classes go as numbers, since scikit-learn sorts text in its own way.
         classes, truth = check.distinct(np.asarray(y))
@@ -77,30 +76,29 @@ def vetted(loss: Callable[[Any, Any], float], y: Labels, choosing: bool = False)
 
     A plain function declares a loss of labels. The direction matters only for `choosing` a model.
     """
-    inner, declared = loss, None
+    inner, layers = loss, []
     while isinstance(inner, partial | Metric):
-        declared = declared or (inner if isinstance(inner, Metric) else None)
+        layers.append(inner)
         inner = inner.func if isinstance(inner, partial) else inner.function
-    if hasattr(inner, "metric"):
-        return replace(inner.metric, function=loss)
-    metric = replace(declared, function=loss) if declared else Metric(loss)
-    if declared and not choosing:
-        return metric
+    said = [m for m in (*layers, getattr(inner, "metric", None)) if isinstance(m, Metric)]
+    metric = Metric(
+        loss, any(m.maximise for m in said), next((m.needs for m in said if m.needs), None)
+    )
     classes, index = check.distinct(np.asarray(y))
-    K, cure = len(classes), "say what it is, as in loss=metrics.Metric(function, "
+    K, cure = len(classes), "declare it as metrics.Metric(function, "
 
     def value(shift: int) -> float:  # when every row is taken for the class so many places on
-        if metric.needs == "labels":
+        if metric.needs in (None, "labels"):
             return _tried(metric, classes[index], classes[(index + shift) % K])
         table = np.eye(K)[(index + shift) % K] * 0.8 + 0.2 / K
         return _tried(metric, index, table[:, 1] if K == 2 else table)
 
-    if not declared and K == 2 and _reads_scores(metric):
+    if metric.needs is None and K == 2 and _reads_scores(metric):
         raise ValueError(
             f"this loss reads its second argument as scores, but would get labels; {cure}needs="
-            '"probabilities") or needs="scores", maximise=True. Metric(function) passes it labels'
+            '"probabilities") or needs="scores", maximise=True; or needs="labels"'
         )
-    if not declared and 1 < K <= 100 and all(value(shift) == 0 for shift in range(K)):
+    if metric.needs is None and 1 < K <= 100 and all(value(shift) == 0 for shift in range(K)):
         raise ValueError(
             f"this loss is 0 even if every prediction is wrong; it must test for the labels as "
             f"they are, such as {classes.tolist()[:3]}"
@@ -108,7 +106,7 @@ def vetted(loss: Callable[[Any, Any], float], y: Labels, choosing: bool = False)
     if choosing and (value(0) < value(1) if metric.maximise else value(0) > value(1)):
         raise ValueError(
             "by this loss wrong predictions beat right ones, so the worst setting would win; "
-            f"{cure}maximise={not metric.maximise})"
+            f"{cure}maximise={not metric.maximise}, …)"
         )
     return metric
 
@@ -116,8 +114,10 @@ def vetted(loss: Callable[[Any, Any], float], y: Labels, choosing: bool = False)
 def _reads_scores(metric: Metric) -> bool:
     """Whether it tells good probabilities from bad ones, and is not just a sum of costs."""
     y = np.arange(6) % 2
-    right, good, bad, wrong = (_tried(metric, y, abs(y - miss)) for miss in (0, 0.25, 0.75, 1))
-    return abs(good - bad) > 1e-9 and not (right == 0 and np.isclose(good, wrong / 4))
+    misses = np.array([0, 1, 0.25, 0.75, -2])
+    found = np.array([_tried(metric, y, y + miss * (1 - 2 * y)) for miss in misses])
+    linear = np.isclose(found, found[0] + misses * (found[1] - found[0]))
+    return abs(found[2] - found[3]) > 1e-9 and not linear[: 4 if found[0] == 0 else 5].all()
 
 
 def _tried(metric: Metric, y: Labels, output: Labels) -> float:

@@ -7,13 +7,6 @@ from mlcore._checks import classes, could_be_classes, distinct, labels, matrix, 
 from mlcore._columns import aligned, without_rounding
 
 __all__ = [
-    "aligned",
-    "classes",
-    "could_be_classes",
-    "distinct",
-    "labels",
-    "matrix",
-    "numbers",
-    "vector",
+    "aligned", "classes", "could_be_classes", "distinct", "labels", "matrix", "numbers", "vector",
     "without_rounding",
-]
+]  # fmt: skip

@@ -32,20 +32,20 @@ _Function = TypeVar("_Function", bound=Callable[..., float])
 class Metric:
     """Tells `resampling` how to use anyone's `function(y, output)`. Ours declare their own.
 
-    `maximise` says that higher is better. The output that it `needs` is the model's "labels", its
-    "scores" or its "probabilities". With two classes the last two are (n,), for the second class,
-    and with more they are (n, K); `y` then comes as the classes' numbers, from 0. So
+    `maximise` says that higher is better. The output that it `needs` is the model's "scores", its
+    "probabilities", or else its "labels". With two classes the first two are (n,), for the second
+    class, and with more they are (n, K); `y` then comes as the classes' numbers, from 0. So
     scikit-learn's `log_loss` is `Metric(log_loss, needs="probabilities")`.
     """
 
     function: Callable[[Any, Any], float]
     maximise: bool = False
-    needs: Literal["labels", "scores", "probabilities"] = "labels"
+    needs: Literal["labels", "scores", "probabilities"] | None = None
 
     def __post_init__(self) -> None:
         if not callable(self.function):
             raise ValueError(f"a metric must be a function such as accuracy, not {self.function!r}")
-        if self.needs not in ("labels", "scores", "probabilities"):
+        if self.needs not in (None, "labels", "scores", "probabilities"):
             raise ValueError(
                 f'needs must be "labels", "scores" or "probabilities", not {self.needs!r}'
             )
@@ -54,11 +54,11 @@ class Metric:
         return self.function(y, output, **options)
 
 
-def _metric(**facts: Any) -> Callable[[_Function], _Function]:
+def _metric(maximise: bool, needs: Any = "labels") -> Callable[[_Function], _Function]:
     """Declares what a function needs and which way is better, and leaves it as it is."""
 
     def declare(function: _Function) -> _Function:
-        vars(function)["metric"] = Metric(function, **facts)
+        vars(function)["metric"] = Metric(function, maximise, needs)
         return function
 
     return declare

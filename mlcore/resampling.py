@@ -174,22 +174,22 @@ def bootstrap_interval(
 def error_interval(y: ArrayLike, wrong: ArrayLike, confidence: float = 0.95) -> tuple[float, float]:
     """Wilson's interval for the error rate, the mean of `wrong` (n,), allowing for groups in `y`.
 
-    Rows of a group tend to err together. So n becomes p(1 − p) / Var p, with the variance taken
-    between the groups, or between ten blocks of time, and less if they are few. It is at most the
-    number of rows, and at least what it would be if each group were all right or all wrong.
-    It is approximate: with under about 20 groups that differ widely, it covers too rarely.
+    Rows of a group tend to err together. So n becomes p(1 − p) / Var p, by the jackknife over the
+    groups or over ten blocks of time, and less if they are few. It lies between the number of rows
+    and what it would be if each group were all right or all wrong. It can still cover too rarely:
+    with under about 20 groups that differ widely, or with spells as long as a block.
     """
     from scipy import stats
 
-    unit = units(_labels(y))
+    unit, tail = units(_labels(y)), _tail(confidence)
     wrong, sizes = check.vector(wrong, "wrong", len(unit)), np.bincount(unit)
     N, G, p = len(unit), check.count(len(sizes), "the number of groups", 2), wrong.mean()
     if wrong.min() < 0 or wrong.max() > 1:
         raise ValueError("wrong must lie between 0 and 1, as predictions != y does")
-    variance = G / (G - 1) * np.sum(np.bincount(unit, wrong - p) ** 2) / N**2
-    few = (stats.norm.ppf(_tail(confidence)) / stats.t.ppf(_tail(confidence), G - 1)) ** 2
-    n = np.clip(few * p * (1 - p) / max(variance, 1e-100), N**2 / (sizes @ sizes), N)
-    low, high = _wilson(p, n, confidence)
+    variance = (G - 1) / G * np.sum((np.bincount(unit, wrong - p) / (N - sizes)) ** 2)
+    least = float(N**2 / (sizes @ sizes))
+    few = (stats.norm.ppf(tail) / stats.t.ppf(tail, max(least - 1, 1))) ** 2
+    low, high = _wilson(p, np.clip(few * p * (1 - p) / (variance + 1e-100), least, N), confidence)
     return float(low), float(high)
 
 

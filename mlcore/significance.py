@@ -69,7 +69,7 @@ class Wilcoxon:
 
 @dataclass(frozen=True, eq=False)
 class Friedman:
-    """Friedman's `chi2`, its F form `f`, and the `p_value`: `exact`, or else from the tail of F.
+    """Friedman's `chi2`, its F form `f`, and the `p_value`: `exact`, or else approximate.
 
     `mean_ranks` (M,) has 1 for the best. Nemenyi's test tells two learners apart when their mean
     ranks differ by more than the `critical_difference`.
@@ -185,7 +185,7 @@ def friedman(errors: ArrayLike, alpha: float = 0.05) -> Friedman:
     The exact p-value is the chance of so large a χ² when each row's ranks are shuffled, ties and
     all. A row that is wholly tied changes nothing. For M = 2, 3, …, 8 it is given for up to 500,
     60, 20, 8, 4, 2, 2 other rows, and whenever those all agree. Otherwise it is Iman and
-    Davenport's, the tail of an F that is corrected for ties.
+    Davenport's, the tail of F; or with ties, which can make that far too small, of a corrected χ².
     """
     errors = check.numbers(errors, "errors")
     if errors.ndim != 2 or min(errors.shape) < 2:
@@ -263,17 +263,13 @@ def _friedman_p(ranks: Floats) -> tuple[float, bool]:
         ties = np.unique(ranks[:1], return_counts=True)[1]
         return (math.prod(map(math.factorial, ties)) / math.factorial(M)) ** max(N - 1, 0), True
     if _EXACT_FRIEDMAN.get(M, 0) >= N:
-        return _permutation_p(ranks), True
-    between, rest = ranks.mean(axis=0).var(), ranks.var(axis=0).mean()
-    return float(stats.f.sf((N - 1) * between / rest, M - 1, (M - 1) * (N - 1))), False
-
-
-def _permutation_p(ranks: Floats) -> float:
-    """The chance of rank sums as unequal as those of `ranks` (N, M), if each row is shuffled."""
-    centred = (2 * ranks - (ranks.shape[1] + 1)).astype(int)  # doubled, so whole even with ties
-    rows = sorted(map(tuple, np.sort(centred).tolist()))
-    chances = _square_sum_chances(tuple(rows))
-    return float(chances[np.sum(centred.sum(axis=0) ** 2) :].sum() / chances.sum())
+        centred = (2 * ranks - (M + 1)).astype(int)  # doubled, so whole even with ties
+        chances = _square_sum_chances(tuple(sorted(map(tuple, np.sort(centred).tolist()))))
+        return float(chances[np.sum(centred.sum(axis=0) ** 2) :].sum() / chances.sum()), True
+    share = ranks.mean(axis=0).var() / ranks.var()  # of the variance, that between the learners
+    if (np.diff(np.sort(ranks)) == 0).any():
+        return float(stats.chi2.sf(N * (M - 1) * share, M - 1)), False
+    return float(stats.f.sf((N - 1) * share / (1 - share), M - 1, (M - 1) * (N - 1))), False
 
 
 @lru_cache(maxsize=16)

@@ -3,7 +3,8 @@
 Each column but the label becomes features:
 
     numbers          one feature; an empty cell,
-                     NA, N/A, NaN, null or ? is NaN
+                     NA, N/A, NaN, null or ? is NaN;
+                     $5 is 5, and 5% is 0.05
     True and False   one feature, 1 or 0
     text             one 0/1 feature for each value,
                      such as sex=male or deck=(empty)
@@ -59,7 +60,7 @@ def read_csv(
     like: Dataset | None = None,
     drop_unlabelled: bool = False,
     drop_repeats: bool = False,
-    groups: Name | None = None,
+    groups: Name | Sequence[Name] | None = None,
     time: Name | None = None,
     date_format: str | None = None,
     independent: bool = False,
@@ -76,6 +77,8 @@ def read_csv(
     """
     try:
         reading = Reading.of(locals())
+        if (first := getattr(like, "options", {})).get("header", 0) is None:
+            options = {key: first[key] for key in ("header", "names") if key in first} | options
         table = _table(_files.read(path, reading, options), reading)
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from None
@@ -93,7 +96,7 @@ def from_frame(
     like: Dataset | None = None,
     drop_unlabelled: bool = False,
     drop_repeats: bool = False,
-    groups: Name | None = None,
+    groups: Name | Sequence[Name] | None = None,
     time: Name | None = None,
     date_format: str | None = None,
     independent: bool = False,
@@ -106,7 +109,8 @@ def from_frame(
     Spaces round a cell count for nothing, and nor do rows and columns that are wholly blank.
 
     - `groups` names the column that says whose row this is. No split of `y` then parts a person.
-      Names such as S01_1 and S01_2, where each row has its own, count as one person's.
+      Names such as S01_1 and S01_2, where each row has its own, count as one person's. If people
+      are numbered anew at each site, list both columns.
     - `time` names the column of dates or numbers that orders the rows. Folds are then blocks of
       time. `date_format`, such as "%d/%m/%Y", says how the dates are written. With `groups` too,
       the blocks hold whole groups.
@@ -133,8 +137,9 @@ def _table(frame: pd.DataFrame, given: Reading) -> Table:
     cells = Cells(frame, given)
     reading, notes = cells.reading, cells.notes
     y = _labels.read(cells)
+    _suspects.refuse_totals(cells)
     if reading.like is None:
-        _suspects.set_aside_ids(cells)
+        _suspects.set_aside_ids(cells, y)
     columns = _encoding.encoded(cells)
     together = _together.rows(cells, columns.values, y)
     if reading.like is None:

@@ -72,12 +72,13 @@ class Cells:
         self.frame, self.numbers, self._texts = self.frame.loc[these], self.numbers[these], {}
 
     def _share_out(self) -> None:
-        reading, parts = self.reading, {"label": "the label", "groups": "groups", "time": "time"}
-        for part, note in parts.items():
-            if (name := getattr(reading, part)) in self.place:
+        reading = self.reading
+        parts = [(reading.label, "the label"), (reading.time, "the time")]
+        for name, part in [*parts, *((name, "a group") for name in reading.groups)]:
+            if name in self.place:
                 if self.notes[name] not in ("", "ignored"):
-                    raise ValueError(f"{name!r} cannot be both {self.notes[name]} and {note}.")
-                self.notes[name] = note
+                    raise ValueError(f"{name!r} cannot be both {self.notes[name]} and {part}.")
+                self.notes[name] = part
 
     def _resolved(self, given: Reading) -> Reading:
         optional = given.like is not None  # A test file need not have what the first one had.
@@ -87,7 +88,7 @@ class Cells:
         return replace(
             given,
             label=self._named(given.label, optional),
-            groups=given.groups and self._named(given.groups),
+            groups=[self._named(name) for name in given.groups],
             time=given.time and self._named(given.time),
             categories=[self._named(name) for name in given.categories],
             keep=[self._named(name, optional) for name in given.keep],
@@ -112,10 +113,10 @@ class Cells:
         if len(alike) == 1 or optional:
             return alike[0] if len(alike) == 1 else name
         header = list(self.place)
+        cure = " If that is a row of data, pass header=None, and name the columns by their numbers."
         raise ValueError(
-            f"no column is named {name!r}; the header gives {header[:40]}"
-            f"{' and more' * (len(header) > 40)}. If that is a row of data, pass header=None, and "
-            "name the columns by their numbers, from 0."
+            f"no column is named {name!r}; the columns are {header[:40]}"
+            f"{' and more' * (len(header) > 40)}.{cure * (header[0] != '0')}"
         )
 
 

@@ -23,20 +23,35 @@ def repeats(values: NDArray[np.float64]) -> Repeats:
     column is independent of the rest, then bc/d pairs agree in both. Columns do depend on each
     other, so take the largest of these estimates, and leave a wide margin.
     """
-    n = len(values)
-    sums = np.nansum(values[:, :16] / np.sqrt(np.arange(300, 316))[: values.shape[1]], axis=1)
+    n, first = len(values), values[:, :16]
+    sums = np.nansum(first / np.sqrt(300 + np.arange(first.shape[1])), axis=1)
     if len(pd.unique(sums)) == n:  # a quick proof that none repeats
         return Repeats(np.arange(n), False, False)
-    cells = _hashed(values)
-    rows = cells.sum(axis=1)
-    same, distinct = pd.factorize(rows)
-    if not n / 10 < len(distinct) < n:  # So few kinds of row are the cells of a small table.
+    cells = np.add.reduceat(_hashed(values), _variables(values), axis=1)
+    same = pd.factorize(cells.sum(axis=1))[0]
+    sizes = np.bincount(same)
+    if len(sizes) == n or len(sizes) < min(20, n / 5):  # So few kinds are the cells of a table.
         return Repeats(same, False, False)
-    equal = _pairs(rows[:, None])[0]
-    b, c = _pairs(rows[:, None] - cells) - equal, _pairs(cells) - equal
-    expected = np.max(b * c / np.maximum(n * (n - 1) / 2 - equal - b - c, 1))
-    luck = 3 * np.sqrt(expected)
-    return Repeats(same, bool(equal > 2 * expected + luck), bool(equal > 10 * expected + luck))
+    # One or two rows far commoner than the rest, such as all zeros, are kinds of sample.
+    common = sizes > 8 * np.median(sizes)
+    usual = ~common[same] | (common.sum() > 2)
+    rows, cells, m = cells[usual].sum(axis=1, keepdims=True), cells[usual], usual.sum()
+    equal = _pairs(rows)[0]
+    b, c = _pairs(rows - cells) - equal, _pairs(cells) - equal
+    expected = np.max(b * c / np.maximum(m * (m - 1) / 2 - equal - b - c, 1))
+    may_be, are = (bool(equal > times * expected + 3 * np.sqrt(expected)) for times in (2, 10))
+    return Repeats(np.where(usual, same, n + np.arange(n)) if may_be else same, may_be, are)
+
+
+def _variables(values: NDArray[np.float64]) -> list[int]:
+    """The first column of each variable. Adjacent 0/1 columns that exclude each other are one."""
+    starts, taken = [], np.ones(len(values))
+    for j, binary in enumerate(((values == 0) | (values == 1)).all(axis=0)):
+        if not binary or (taken * values[:, j]).any():
+            starts.append(j)
+            taken = np.full(len(values), float(not binary))
+        taken += values[:, j] if binary else 0
+    return starts if starts[:1] == [0] else [0, *starts]
 
 
 def _hashed(values: NDArray[np.float64]) -> NDArray[np.uint64]:

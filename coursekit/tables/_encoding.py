@@ -19,6 +19,7 @@ MOST_CATEGORIES, MOST_ENTRIES = 200, 50_000_000
 
 _TRUTH = {"true": 1.0, "false": 0.0}
 _DRESSED = re.compile(r"\W{0,3}\d[\d.,'’\s]*(?:e[-+]?\d+)?(\D*)", re.I)  # $1,200 or 40 g
+_SIGN = re.compile("[%$€£¥￥]")
 _BAND = re.compile(r"^\W*[<>≤≥]|\d\s*(\+|[-–~～]\s*\D?\d|<)|以[上下]|\b(to|or|over|under)\b", re.I)
 
 
@@ -106,9 +107,14 @@ def _measurements(cells: Texts, expected: bool) -> tuple[NDArray, str] | None:
     if cells.share(truth >= 0) >= 0.5:
         cells.refuse(np.isnan(truth) & ~cells.missing, f"among True and False. {otherwise}")
         return truth[cells.index], _counted("True and False, as 1 and 0", gaps)
-    strange = ~cells.missing & ~np.isfinite(cells.numbers)
+    signs = {"".join(_SIGN.findall(text)) for text in filled}
+    sign = signs.pop() if len(signs) == 1 else ""  # as a spreadsheet puts on a whole column
+    bare = [re.sub(rf"\s*{re.escape(sign)}\s*", "", text) for text in cells.texts] if sign else None
+    numbers = cells.numbers if bare is None else np.array([*map(cells.marks.number, bare)])
+    strange = ~cells.missing & ~np.isfinite(numbers)
     if not strange.any():
-        return cells.numbers[cells.index], _counted("numbers", gaps)
+        kind = {"": "numbers", "%": "per cent, as fractions"}.get(sign, f"numbers, in {sign}")
+        return numbers[cells.index] / (100 if sign == "%" else 1), _counted(kind, gaps)
     cells.refuse(
         dated(cells),
         f"a date or a time. If the rows run through time, pass time={name!r}. Otherwise make a "
@@ -116,17 +122,21 @@ def _measurements(cells: Texts, expected: bool) -> tuple[NDArray, str] | None:
     )
     bands = (
         len(filled) <= 20
-        and not (np.floor(cells.numbers) < cells.numbers).any()
+        and not (np.floor(numbers) < numbers).any()
         and any(map(_BAND.search, filled))
     )
     if expected or (_mostly_numbers(cells, filled) and not bands):
-        readings = _readings(cells.texts[strange.argmax()])
+        readings = _readings((bare or cells.texts)[strange.argmax()])
+        if not strange[cells.index[2:]].any():
+            otherwise += " If that row only gives units or the like, skip it, as in skiprows=[1]."
         cells.refuse(strange, f"which is not a plain number.{readings} {otherwise}")
     if len(filled) > max(5, (len(cells.index) - gaps) / 2):
         cells.refuse(
             ~cells.missing,
             f"one of {len(filled)} different texts, so it looks like free text or an ID. To leave "
-            f"it out, {ignoring}" + (f"; to keep it, {keeping}." if keeping else "."),
+            f"it out, {ignoring}"
+            + (f"; to keep it, {keeping}." if keeping else ".")
+            + " If part of it names a person, put that part in a column of its own, for groups.",
         )
     return None
 

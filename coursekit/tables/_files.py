@@ -11,9 +11,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from pandas.io.common import get_handle
-from python_calamine import CalamineError
 
-from coursekit.tables import _cells
+from coursekit.tables import _cells, _workbooks
 from coursekit.tables._cells import holds_numbers, refuse_beyond
 from coursekit.tables._layout import SPACES, Layout
 from coursekit.tables._reading import Reading
@@ -21,7 +20,6 @@ from coursekit.tables._texts import Texts, folded
 
 MOST_BYTES, MOST_WORKBOOK_BYTES = 100_000_000, 25_000_000
 
-_WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 _GAPS = [
     "",
     "NA",
@@ -38,14 +36,14 @@ _GROUPED = re.compile(r"[-+]?[1-9]\d?\d?\.\d{3}")
 
 def read(path: str | PathLike[str], reading: Reading, options: dict[str, Any]) -> pd.DataFrame:
     """A sheet is first written as text, so that both kinds of file take one path from there."""
-    options, is_workbook = dict(options), str(path).lower().endswith(_WORKBOOKS)
+    options, is_workbook = dict(options), str(path).lower().endswith(_workbooks.SUFFIXES)
     sheet, encoding = options.pop("sheet_name", None), options.pop("encoding", "utf-8")
     if isinstance(path, str | PathLike) and os.path.isfile(path):
         limit = MOST_WORKBOOK_BYTES if is_workbook else MOST_BYTES
         refuse_beyond(os.path.getsize(path), limit, "bytes")
     options["sep"] = options.pop("delimiter", options.get("sep"))
     if is_workbook:
-        text, options["sep"] = _sheet(path, sheet, reading), ","
+        text, options["sep"] = _workbooks.as_text(path, sheet, reading), ","
     else:
         text = _decoded(path, encoding, options.pop("encoding_errors", "strict"))
     if footer := options.pop("skipfooter", 0):
@@ -74,36 +72,16 @@ def _decoded(path: Any, encoding: str, errors: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
-def _sheet(path: Any, name: str | int | None, reading: Reading) -> str:
-    """The sheet that is named; or else the only one that has cells, or that has the label."""
-    try:
-        quiet = warnings.catch_warnings(action="ignore", category=DeprecationWarning)  # of pandas
-        with quiet, pd.ExcelFile(path, engine="calamine") as book:
-            names = book.sheet_names if name is None else [name]
-            sheets = pd.read_excel(book, names, header=None, dtype=object, keep_default_na=False)
-    except CalamineError as error:
-        raise ValueError(f"this is not a workbook that opens ({error}). Save it again.") from None
-    filled = {name: sheet for name, sheet in sheets.items() if not sheet.empty}
-    if not filled:
-        raise ValueError("this is not a table: it has no rows.")
-    label = folded(reading.label)
-    labelled = [
-        n for n, s in filled.items() if label in {folded(str(c)) for c in s[:30].values.flat}
-    ]
-    if len(choices := labelled or list(filled)) > 1:
-        raise ValueError(
-            f"it has the sheets {choices}; choose one, as in sheet_name={choices[0]!r}."
-        )
-    text, cells = io.StringIO(), filled[choices[0]].fillna("").to_numpy()
-    csv.writer(text, lineterminator="\n").writerows(map(reading.marks.text, row) for row in cells)
-    return text.getvalue()
-
-
 def _parsed(layout: Layout, reading: Reading) -> pd.DataFrame:
-    """Labels and categories stay text, so that "007" and "None" are as they were written."""
+    """Labels, times and categories stay text, so that "007" and "None" are as they were written."""
     levels = [f for f in getattr(reading.like, "features", ()) if "=" in f]
-    named = {reading.label, *reading.categories, *(f.partition("=")[0] for f in levels)}
-    wanted = set(map(folded, named))
+    named = {
+        reading.label,
+        reading.time or "",
+        *reading.categories,
+        *(f.partition("=")[0] for f in levels),
+    }
+    wanted = {folded(name) for name in named if name}
     as_text = [name for name in layout.names if folded(str(name)) in wanted]
     if not (regular := layout.is_regular()):
         layout.check_widths()
@@ -112,7 +90,8 @@ def _parsed(layout: Layout, reading: Reading) -> pd.DataFrame:
     except pd.errors.ParserError:
         layout.check_widths()
         raise
-    if regular and frame.iloc[:, -1].isin(["", np.nan, None]).any():
+    spans_lines = '"' in layout.text and layout.text.count("\n") > layout.start + len(frame)
+    if regular and (spans_lines or frame.iloc[:, -1].isin(["", np.nan, None]).any()):
         layout.check_widths()
     # Among words, NA may be a word. And 1.200 may be over a thousand, which only its text shows.
     numeric, doubtful = holds_numbers(frame), _may_be_grouped(frame, layout, reading)

@@ -14,7 +14,7 @@ from mlcore import inputs as check
 def read(table: Cells) -> NDArray:
     """Each row's label. Rows that have none leave the `table`, unless they all are new rows."""
     reading, name = table.reading, table.reading.label
-    if name not in table.place or (reading.like and not any(table.texts(name).texts)):
+    if name not in table.place or (reading.like and table.texts(name).missing.all()):
         return np.full(len(table.frame), "")
     cells, as_written = table.texts(name), name in reading.keep
     known = None if reading.like is None else np.unique(np.asarray(reading.like.y))

@@ -68,13 +68,18 @@ class Layout:
         return all(len(cells) == len(self.names) for _, cells in self.head[self.start :])
 
     def check_widths(self) -> None:
-        """Refuse a row that is too long, or too short: pandas would fill it up from the right."""
+        """Refuse a row that is too long, or too short, which pandas would fill up unasked."""
         named = len(self.names) + (
             self.options.get("index_col") not in (None,) and self._is_indexed()
         )
         least = named - next(i for i, n in enumerate([*self.names[::-1], 0]) if str(n).strip())
         rows = islice(self._rows(), self.start, None)
         for line, cells in islice(rows, self.options.get("nrows")):
+            if any(0 < cell.count("\n") * (named - 1) == cell.count(self.sep) for cell in cells):
+                raise ValueError(
+                    f"a quotation mark on line {line + 1} makes one cell of whole rows. Delete it; "
+                    "or if the file quotes no cell, pass quoting=3."
+                )
             if "".join(cells[named:]).strip() or (len(cells) < least and "".join(cells).strip()):
                 cure = f"Mend it, or leave it out with skiprows=[{line}]."
                 if self._is_indexed() and "index_col" not in self.options:

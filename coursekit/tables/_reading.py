@@ -21,7 +21,7 @@ class Reading:
     ignore: list[str]
     categories: list[str]
     keep: list[str]
-    groups: str | None
+    groups: list[str]
     time: str | None
     date_format: str | None
     independent: bool
@@ -43,10 +43,11 @@ class Reading:
         own_marks = given["decimal"] or given["thousands"]
         for option in _INHERITED[2:] if own_marks else _INHERITED:
             given[option] = first.get(option) if given[option] is None else given[option]
-        for option in "ignore", "categories", "keep":
-            names = [given[option]] if isinstance(given[option], str | int) else given[option]
+        for option in "ignore", "categories", "keep", "groups":
+            names = () if given[option] is None else given[option]
+            names = [names] if isinstance(names, str | Integral) else names
             given[option] = [str(name).strip() for name in names]
-        for option in "label", "groups", "time":
+        for option in "label", "time":
             if isinstance(given[option], bool) or not isinstance(
                 given[option], str | Integral | None
             ):

@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 
 from coursekit.interactive.numbers import Marks, is_missing, narrowed
 
+_INITIALLED = ("yes", "no", "male", "female")  # Beside these, Y, N, M and F mean the same.
+
 
 def tidy(text: str) -> str:
     """Without the differences that nobody can see: runs of spaces, and an accent stored apart."""
@@ -64,6 +66,9 @@ class Texts:
         """Each text in the `known` spelling, or else the commonest. Aa and aa may really differ."""
         by_count = np.argsort(np.bincount(self.index)[::-1], kind="stable")
         spellings = {folded(t): t for t in [*(self.texts[::-1][i] for i in by_count), *known]}
+        spellings |= {
+            w[0]: spellings[w] for w in _INITIALLED if w in spellings and len(spellings) <= 6
+        }
         once = [text if text in known else spellings[folded(text)] for text in self.texts]
         self.refuse(
             np.array([_in_doubt(a, b) for a, b in zip(self.texts, once, strict=True)]),
@@ -74,5 +79,5 @@ class Texts:
 
 
 def _in_doubt(text: str, usual: str) -> bool:
-    short = len(folded(text)) < 3 and folded(text) not in ("no", "ok", "na")
+    short = len(folded(usual)) < 3 and folded(usual) not in ("no", "ok", "na")
     return short and narrowed(text).removesuffix(".") != narrowed(usual).removesuffix(".")

@@ -14,7 +14,8 @@ from coursekit.tables._texts import Texts
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _DATE = re.compile(
     rf"\d{{1,4}}([-/])\d\d?\1\d+|\d\d?\.\d\d?\.\d\d|(19|20)\d\d(\.\d\d?\.\d|[-/年]\d\d?(?!\d))"
-    rf"|\d+月\d|\d\d?:\d\d|\d+[- ]{_MONTH}[- ,]+\d|{_MONTH}\.?(-\d\d| \d+, \d| \d{{4}})",
+    rf"|\d{{4}}[- ]?Q[1-4]$|\d+月\d|\d\d?:\d\d"
+    rf"|\d+[- ]{_MONTH}[- ,]+\d|{_MONTH}\.?(-\d\d| \d+, \d| \d{{4}})",
     re.I,
 )
 _SHORT_YEARS = [
@@ -35,6 +36,11 @@ def ranks(cells: Texts, date_format: str | None) -> NDArray[np.intp]:
     """Each row's place among the distinct times, from 0. Refused if two readings differ in that."""
     cells.refuse(cells.missing, "but every row needs a time. Fill it, or delete the row.")
     if date_format is None and np.isfinite(cells.numbers).all():
+        cells.refuse(
+            _day_or_month_first(cells.texts),
+            "which as a number would be out of order. Say how it is written, as in "
+            'date_format="%m.%Y" or date_format="%d%m%Y".',
+        )
         return _ranked(cells.numbers)[cells.index]
     texts = cells.texts if date_format else list(map(_plain, cells.texts))
     read = {way: _dates(texts, way) for way in ([date_format] if date_format else _formats(texts))}
@@ -55,8 +61,17 @@ def ranks(cells: Texts, date_format: str | None) -> NDArray[np.intp]:
     return orders[first][cells.index]
 
 
+def _day_or_month_first(numbers: list[str]) -> NDArray[np.bool_]:
+    """Such as 01.2010, 03022023 and 02.01, but not 20230203, 201901 or a count such as 007."""
+    ends_in_year = all(re.fullmatch(r"(\d\d?\.|\d{1,4})(19|20)\d\d", text) for text in numbers)
+    starts_with_year = all(re.match(r"(19|20)\d\d(0[1-9]|1[0-2])", text) for text in numbers)
+    padded = np.array([bool(re.fullmatch(r"0\d\.\d\d", text)) for text in numbers])
+    return padded | (ends_in_year and not starts_with_year)
+
+
 def _plain(text: str) -> str:
     """With a year that comes first parted by hyphens, as in 2024-1-5 for 2024年1月5日."""
+    text = re.sub(r"^(\d{4})[- ]?Q([1-4])$", lambda found: f"{found[1]}-{3 * int(found[2])}", text)
     text = re.sub(r"^(\d{4})[年/.](\d\d?)(?:[月/.](\d\d?)日?|月)? *", r"\1-\2-\3 ", narrowed(text))
     return text.strip().removesuffix("-")
 

@@ -46,9 +46,10 @@ def rows(table: Cells, values: NDArray, y: NDArray) -> Rows:
         sharing = may_be_copies and not reading.independent
         fate = "and each shares its twin's fold" if sharing else "and stay, as asked"
         fate = (
-            "and are left out" if dropping else fate if may_be_copies else "as chance would have it"
+            "and are left out" if dropping else fate if may_be_copies else "no more than by chance"
         )
-        account.append(f"{n - len(first)} of the {n} rows repeat an earlier one, {fate}.")
+        verb = "look like copies of" if may_be_copies else "repeat"
+        account.append(f"{n - len(first)} of the {n} rows {verb} an earlier one, {fate}.")
         if sharing and (group is not None or (time is None and not dropping)):
             group = same if group is None else _linked(group, same)
     if time is not None:
@@ -65,22 +66,24 @@ def rows(table: Cells, values: NDArray, y: NDArray) -> Rows:
 
 def _stated(table: Cells) -> tuple[Codes | None, Codes | None, list[str]]:
     reading, group, time, account = table.reading, None, None, []
-    if name := reading.groups:
-        cells = table.texts(name)
-        cells.refuse(cells.missing, "but every row needs a group. Fill it, or delete the row.")
-        group = _identities.owners(cells)
+    if names := reading.groups:
+        owners = [_identities.owners(table.texts(name)) for name in names]
+        for name, owner in zip(names, owners, strict=True):
+            cells = table.texts(name)
+            cells.refuse(cells.missing & (owner < 0).any(), "but every row needs a group. Fill it.")
+        group = pd.MultiIndex.from_arrays(owners).factorize()[0]
         if len(np.unique(group)) == len(group):
             raise ValueError(
-                f"every row has its own {name!r}, so groups={name!r} keeps none together. Name a "
-                f"column that a person's rows share; if each has one row, pass ignore=[{name!r}]."
+                f"every row has its own {names[0]!r}, so groups keeps none together. If part of it "
+                "names a person, put that part in a column of its own, and name that. If each "
+                f"person has one row, pass ignore={names}."
             )
-        account.append(_as_groups(table, name, group))
-    if name := reading.time:
-        time = _times.ranks(table.texts(name), reading.date_format)
-        account.append(_as_time(table, name))
-        account += ["A block takes whole groups, so their periods may overlap."] * bool(
-            reading.groups
-        )
+        account.append(_as_groups(table, names, group))
+    if reading.time:
+        time = _times.ranks(table.texts(reading.time), reading.date_format)
+        account.append(_as_time(table, reading.time))
+    if reading.groups and reading.time:
+        account.append("A block takes whole groups, so their periods may overlap.")
     return group, time, account
 
 
@@ -97,7 +100,7 @@ def _found(table: Cells, classes: Codes) -> tuple[Codes | None, Codes | None, li
     counts = {name: len(np.unique(owner)) for name, owner in ids.items()}
     if name := min((name for name in ids if counts[name] >= 5), key=counts.__getitem__, default=""):
         group = np.where(ids[name] < 0, alone, ids[name])
-        return group, None, [_as_groups(table, name, group), why.format(name, "an ID")]
+        return group, None, [_as_groups(table, [name], group), why.format(name, "an ID")]
     for name in unused:
         if not table.numeric[table.place[name]] and _times.dated(table.texts(name)).any():
             time = _order(table, name)
@@ -122,21 +125,24 @@ def _in_spells(classes: Codes, time: Codes) -> bool:
     return bool(in_order and K <= changes < chance * len(classes) / 2)
 
 
-def _as_groups(table: Cells, name: str, group: Codes) -> str:
-    count, cells = len(np.unique(group)), table.texts(name)
-    stems = ", less the last part of each name" if count < len(cells.filled) / 1.5 else ""
-    table.notes[name] = f"no feature; it makes {count} groups{stems}"
-    return f"The rows form {count} groups by {name!r}{stems}, and no split parts a group."
+def _as_groups(table: Cells, names: list[str], group: Codes) -> str:
+    count, texts = len(np.unique(group)), len(table.texts(names[0]).filled)
+    stems = ", less the last part of each name" if count < texts / 1.5 else ""
+    table.notes |= dict.fromkeys(names, f"no feature; it makes {count} groups{stems}")
+    return f"The rows form {count} groups by {str(names)[1:-1]}{stems}, and no split parts a group."
 
 
 def _as_time(table: Cells, name: str) -> str:
     table.notes[name] = "no feature; it orders the rows in time"
-    return f"Each fold is one block of time, by {name!r}, and the others train, later ones too."
+    return (
+        f"Each fold is one block of time, by {name!r}, and the others train, later ones too. An "
+        "interval is too narrow if the errors come in spells as long as a tenth of the rows."
+    )
 
 
 def _linked(group: Codes, same: Codes) -> Codes:
     """The groups, joined wherever a row of one is the `same` as a row of another."""
-    n, group = len(group), pd.factorize(group)[0]
+    n, group, same = len(group), pd.factorize(group)[0], pd.factorize(same)[0]
     links = coo_array((np.ones(n), (group, n + same)), shape=(2 * n, 2 * n))
     return csgraph.connected_components(links, directed=False)[1][group].astype(np.intp)
 

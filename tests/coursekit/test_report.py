@@ -1,11 +1,14 @@
 """A report's drawings, and its folder."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
 from matplotlib.figure import Figure
 from PIL import Image
+from sklearn.neighbors import KNeighborsClassifier
 
 from coursekit import plot, report, tables
 from coursekit.figures import Choice, style
@@ -128,3 +131,14 @@ def test_a_boundary_among_thousands_of_features_needs_little_memory(ax):
     model = lda.fit(X, y, shrinkage=0.5)
     with peak_under(megabytes=60):  # the whole grid is 173 MB
         assert plot.boundary(ax, model, X, y) == 1
+
+
+def test_a_model_with_no_scores_has_a_boundary_too(ax):
+    X, y = datasets.blobs(40, [[0, 0], [3, 3]])
+    assert plot.boundary(ax, KNeighborsClassifier().fit(X, y), X, y) == 1
+    assert len(ax.collections) == 2
+
+
+def test_a_loss_is_named_as_it_was_written():
+    loss = metrics.Metric(partial(metrics.recall, average="macro"))
+    assert report.name_of(loss) == "recall(average='macro')"

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
 
-from coursekit.tables import from_frame
+from coursekit.tables import from_frame, read_csv
 from mlcore import learners
 from mlcore.resampling import cross_validate, k_fold
 
@@ -36,7 +36,12 @@ def same_groups(found, expected):
         *((name, WHO + 100) for name in ("patient", "Subject No.", "userId", "患者编号", "store")),
         ("who", [f"P{i:02}" for i in WHO]),
         ("name", [f"{'ABCDEFGH'[i % 8]}. {['Wu', 'Li', 'Ma', 'Xu', 'He'][i // 8]}" for i in WHO]),
-        ("file", [f"voice_S{i}_{j + 1}" for i, j in zip(WHO, VISIT, strict=True)]),
+        ("VP", WHO * 3),
+        ("patient", [f"P{i}" if j == 0 else "" for i, j in zip(WHO, VISIT, strict=True)]),
+        *(
+            ("file", [form.format(i, j + 1, "ABCDE"[j]) for i, j in zip(WHO, VISIT, strict=True)])
+            for form in ("voice_S{}_{}", "S{}_{}.wav", "sub-{}_ses-{}_T1w.nii", "1{0}{2}", "P{}T{}")
+        ),
     ],
 )
 def test_an_id_with_several_rows_stops_the_run_and_never_leaks(name, column):
@@ -87,6 +92,7 @@ def test_groups_that_keep_nothing_together_are_refused(column, cause):
     [
         DAYS,
         np.arange(200) / 2,
+        [f"{1970 + i // 4}Q{i % 4 + 1}" for i in range(200)],
         *(DAYS.strftime(way) for way in ("%d/%m/%Y", "%m/%d/%y %H:%M", "%d.%m.%Y", "%d %b %Y")),
         [f"{day.year}年{day.month}月{day.day}日" for day in DAYS],
         [f"{day.year}/{day.month}/{day.day} 8:05" for day in DAYS],
@@ -138,7 +144,7 @@ def test_copied_rows_share_a_fold_or_go_on_request(draw):
     frame = pd.concat([once] * 3).assign(id=np.arange(300))
     data = from_frame(frame, "kind")
     assert same_groups(data.y.groups, np.arange(300) % 100) and error(data) > 0.35
-    assert "200 of the 300 rows repeat" in data.together
+    assert "200 of the 300 rows look like copies" in data.together
     assert_array_equal(from_frame(frame, "kind", drop_repeats=True).X, data.X[:100])
 
 
@@ -163,3 +169,46 @@ def test_a_sample_takes_whole_groups_and_says_so():
     data = from_frame(visits(who=WHO), "kind", groups="who", sample=52)
     assert np.unique(data.y.groups, return_counts=True)[1].tolist() == [5] * 10
     assert "sample of the table's 200" in data.together
+
+
+def test_people_may_be_numbered_anew_at_each_site():
+    data = from_frame(visits(site=WHO // 10, subject=WHO % 10), "kind", groups=["site", "subject"])
+    assert same_groups(data.y.groups, WHO)
+
+
+@pytest.mark.parametrize("way", ["%m.%Y", "%d%m%Y", "%Y.%m", "%Y%m", "%Y%m%d"])
+def test_dates_that_look_like_numbers_are_in_order_or_refused(tmp_path, way):
+    months = pd.date_range("2010-01-01", periods=200, freq="MS")
+    visits(when=months.strftime(way)).to_csv(tmp_path / "a.csv", index=False)
+    stated = read_csv(tmp_path / "a.csv", "kind", time="when", date_format=way)
+    assert_array_equal(stated.y.groups, np.arange(200))
+    if way.endswith("%Y"):
+        with pytest.raises(ValueError, match="out of order.*date_format"):
+            read_csv(tmp_path / "a.csv", "kind", time="when")
+    else:
+        assert_array_equal(
+            read_csv(tmp_path / "a.csv", "kind", time="when").y.groups, np.arange(200)
+        )
+
+
+def test_one_hot_columns_and_one_common_row_are_not_taken_for_copies():
+    rng = np.random.default_rng(0)
+    codes = rng.integers(5, size=(600, 3))
+    one_hot = pd.DataFrame(np.eye(5)[codes].reshape(600, -1)).assign(kind=codes.sum(axis=1) > 6)
+    active = rng.random(600) < 0.6
+    idle = pd.DataFrame(rng.normal(size=(600, 4)) * active[:, None])
+    for frame in one_hot, idle.assign(kind=active & (rng.random(600) < 0.6)):
+        assert type(from_frame(frame, "kind").y) is np.ndarray
+        assert len(from_frame(frame, "kind", drop_repeats=True).y) == 600
+
+
+def test_many_copies_of_a_few_rows_are_found():
+    rng = np.random.default_rng(0)
+    once = pd.DataFrame(rng.integers(5, size=(40, 8))).assign(kind=np.arange(40) % 2)
+    assert same_groups(from_frame(pd.concat([once] * 30), "kind").y.groups, np.arange(1200) % 40)
+
+
+def test_a_rare_class_that_was_copied_to_balance_the_table_is_found():
+    rows = np.append(np.arange(200), np.repeat(np.arange(200, 210), 20))
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(210, 4))[rows])
+    assert same_groups(from_frame(frame.assign(kind=rows >= 200), "kind").y.groups, rows)

@@ -81,7 +81,9 @@ def test_a_table_reads_the_same_however_it_was_saved(tmp_path, text, options):
         (CLEAN + "7,8,None\n" * 40 + "9,9,9,None\n", {}, "line 45 has more cells"),
         (CLEAN.replace("好瓜", '"好瓜'), {}, "quotation"),
         (CLEAN, {"groups": "kind"}, "cannot be both"),
-        (CLEAN, {"groups": ["mass", "length"]}, "name of one column"),
+        (CLEAN, {"time": ["mass", "length"]}, "name of one column"),
+        (CLEAN.replace("20", '"').replace("40", '"'), {}, "line 2 makes one cell of whole rows"),
+        (CLEAN.replace("kind", "kind\ncm,g,class"), {}, r"units.*skiprows=\[1\]"),
         (CLEAN, {"sample": 0.5}, "sample must be"),
         (CLEAN.replace("kind", "type"), {}, "no column is named 'kind'"),
         (CLEAN.replace("1e3", '"0,125"'), {"thousands": ","}, "holds '0,125'"),
@@ -196,7 +198,7 @@ def test_a_full_stop_that_may_part_thousands_is_asked_about(tmp_path, sep, other
         (["0", "0", "0", "O"], "data row 4.*not a plain number"),
         (["True", "False", "Ture", "True"], "'Ture', among True and False"),
         (["Jan-20", "Feb-20"] * 2, "a date"),
-        (["$5", "$7", "$5", "$5"], "not a plain number"),
+        (["$5", "€7", "$5", "$5"], "not a plain number"),
         (["5 kg", "7 kg", "5 kg", "5 kg"], "not a plain number"),
         (["1,5", "2,5", "1,5", "1,5"], 'decimal="," it is 1.5'),
         (["2024-01-05", "2024-01-06"] * 2, r"a date or a time.*ignore=\['x'\]"),
@@ -242,7 +244,7 @@ def test_categories_may_have_digits(column, options):
         np.arange(40),
         np.arange(40) % 20,
         np.append(np.arange(39), np.nan),
-        np.arange(40) ** 2 + 1001,
+        np.cumsum(np.arange(40) % 3 + 1) + 1001,
         np.random.default_rng(1).permutation(40),
     ],
 )
@@ -435,3 +437,49 @@ def test_a_damaged_workbook_is_named(tmp_path):
     (tmp_path / "a.xlsx").write_text(CLEAN, encoding="utf-8")
     with pytest.raises(ValueError, match="a.xlsx: this is not a workbook"):
         read_csv(tmp_path / "a.xlsx", "kind")
+
+
+def test_a_merged_cell_fills_its_rows_and_an_error_stays_an_error(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [], [None, *ROWS[0]], [None, 1.5, 20, "a"], [None, 2, 9], [None, 3, "#DIV/0!", "b"]:
+        book.active.append(row)
+    book.active.merge_cells("D3:D4")
+    book.save(tmp_path / "a.xlsx")
+    data = cured(partial(read_csv, tmp_path / "a.xlsx", "kind"), {"ignore": ["mass"]})
+    assert data.y.tolist() == ["a", "a", "b"]
+    with pytest.raises(ValueError, match=r"sheet_name must be one of \['Sheet'\]"):
+        read_csv(tmp_path / "a.xlsx", "kind", sheet_name=["May", "June"])
+
+
+@pytest.mark.parametrize("footer", [["sum"], ["mean"], ["mean", "std"]])
+def test_a_row_of_totals_is_no_sample_though_it_has_a_label(tmp_path, footer):
+    frame = table(np.arange(40) % 7 + 20, [0, 1, 1, 0] * 10)
+    text = pd.concat([frame, frame.agg(footer).round(3)]).to_csv(index=False)
+    assert len(cured(partial(read, tmp_path, text), {"skipfooter": len(footer)}).y) == 40
+
+
+def test_a_measurement_that_the_file_is_sorted_by_stays():
+    assert from_frame(table(90_000 - np.arange(40) ** 2 * 7), "kind").features == ("x", "noise")
+
+
+def test_the_labels_own_dummy_columns_are_a_leak():
+    frame = table([0.5] * 30, list("abc") * 10)
+    frame = frame.join(pd.get_dummies(frame["kind"], dtype=int, drop_first=True))
+    assert cured(partial(from_frame, frame, "kind"), {"ignore": ["b", "c"]}).X.shape == (30, 2)
+
+
+def test_a_sign_on_a_whole_column_is_read_as_a_spreadsheet_means_it():
+    assert from_frame(table(["34%", "5.5 %", "34%"]), "kind").X[:2, 0].tolist() == [0.34, 0.055]
+    money = partial(from_frame, table(["$2,102", "-$7", "$7"]), "kind")
+    assert cured(money, {"thousands": ","}).X[:, 0].tolist() == [2102, -7, 7]
+
+
+def test_an_initial_is_the_word_beside_it():
+    assert set(from_frame(table([0.5] * 4, ["yes", "N", "Y", "no"]), "kind").y) == {"yes", "no"}
+
+
+def test_a_second_file_has_no_header_if_the_first_had_none(tmp_path):
+    (tmp_path / "a.csv").write_text("6,148,1\n1,85,0\n")
+    (tmp_path / "b.csv").write_text("2,99,?\n")
+    train = read_csv(tmp_path / "a.csv", 2, header=None)
+    assert read_csv(tmp_path / "b.csv", 2, like=train).X.tolist() == [[2, 99]]

@@ -150,3 +150,18 @@ def test_the_interval_covers_about_as_often_as_it_says(G, spread):
 def test_bad_groups_are_named(call, cause):
     with pytest.raises(ValueError, match=cause):
         call()
+
+
+def test_unequal_groups_are_dealt_anew_and_a_hold_out_keeps_its_size():
+    who = np.repeat(np.arange(12), np.arange(10, 22))
+    assert len({tuple(test) for _, test in k_fold(grouped(who % 2, who), repeats=3)}) >= 12
+    who = np.repeat(np.arange(10), [100, 90, *range(8, 0, -1)])
+    for seed in range(5):
+        assert 15 <= len(hold_out(grouped(0 * who, who), 0.1, seed=seed)[1]) <= 30
+
+
+def test_one_large_group_does_not_narrow_the_interval():
+    rng, who = np.random.default_rng(0), np.repeat(np.arange(101), [200] + [2] * 100)
+    wrong = rng.random((200, 400)) < rng.beta(0.5, 2, (200, 101))[:, who]
+    low, high = np.transpose([error_interval(grouped(0 * who, who), each) for each in wrong])
+    assert np.mean((low <= 0.2) & (high >= 0.2)) > 0.93

@@ -90,6 +90,7 @@ def test_tuning_refuses_a_metric_by_which_the_worst_would_win(loss, cure):
         lambda y, pred: np.mean(5 * (y > pred) + (y < pred)),
         lambda y, pred: np.mean(np.array([[0, 1], [5, 0]])[y, pred]),
         lambda y, pred: np.mean(5 * y * (1 - pred) + (1 - y) * pred),
+        lambda y, pred: np.mean(pred + 6 * y * (1 - pred)) - np.mean(y),
     ],
 )
 def test_a_plain_loss_of_labels_needs_no_declaration_whatever_its_name(cost):
@@ -129,6 +130,7 @@ def test_the_cross_entropy_is_scikit_learns_log_loss(K):
         (metrics.roc_auc, "roc_auc", 1),
         (metrics.average_precision, "average_precision", 1),
         (Metric(theirs.log_loss, needs="probabilities"), "neg_log_loss", -1),
+        (Metric(metrics.mean_squared_error, needs="probabilities"), "neg_brier_score", -1),
         (metrics.cross_entropy, "neg_log_loss", -1),
     ],
 )
@@ -149,7 +151,7 @@ def test_scikit_learns_scores_are_turned_where_it_orders_the_classes_as_text():
     "loss",
     [
         *(theirs.roc_auc_score, theirs.log_loss, theirs.average_precision_score),
-        *(theirs.brier_score_loss, theirs.hinge_loss),
+        *(theirs.brier_score_loss, theirs.hinge_loss, Metric(theirs.roc_auc_score, maximise=True)),
         lambda y, pred: 1 - metrics.roc_auc(y, pred),
     ],
 )

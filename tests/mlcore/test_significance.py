@@ -160,9 +160,9 @@ def test_friedman_is_exact_up_to_the_stated_size_and_then_uses_f(N, M):
     small, large = friedman(errors[:N]), friedman(errors)
     assert (small.exact, large.exact) == (True, False)
     assert small.p_value == pytest.approx(p, abs=4 * math.sqrt(p * (1 - p) / 10_000))
-    chi2 = stats.friedmanchisquare(*errors.T).statistic  # corrected for ties
-    f = N * chi2 / ((N + 1) * (M - 1) - chi2)
-    assert large.p_value == pytest.approx(stats.f.sf(f, M - 1, (M - 1) * N))
+    untied, errors[0, 0] = friedman(errors + rng.random(errors.shape)), errors[0, 1]
+    assert untied.p_value == pytest.approx(stats.f.sf(untied.f, M - 1, (M - 1) * N))
+    assert friedman(errors).p_value == pytest.approx(stats.friedmanchisquare(*errors.T).pvalue)
 
 
 @pytest.mark.parametrize("tied", [0, 14, 15, 200])
