@@ -59,8 +59,8 @@ def matrix(
     array = numbers(X, name, missing=missing)
     if array.ndim != 2:
         raise ValueError(
-            f"{name} must be 2-D, one row per sample, but has shape {array.shape}; "
-            "use reshape(-1, 1) for one feature or reshape(1, -1) for one sample"
+            f"{name} must be a matrix (2-D), but has shape {array.shape}; "
+            "use reshape(-1, 1) for one column or reshape(1, -1) for one row"
         )
     if features is not None and array.shape[1] != features:
         raise ValueError(f"{name} has {array.shape[1]} features, but {features} are expected")

@@ -23,17 +23,17 @@ __all__ = [
 
 def dy_dx(W: ArrayLike) -> Floats:
     """The Jacobian (m, n) of y = Wx: ∂y_a/∂x_c = W_ac."""
-    return _matrix(W, "W").copy()
+    return check.matrix(W, "W").copy()
 
 
 def row_dy_dx(W: ArrayLike) -> Floats:
     """The Jacobian (n, m) of the row form y = xW, where x is (m,): ∂y_a/∂x_c = W_ca."""
-    return _matrix(W, "W").T.copy()
+    return check.matrix(W, "W").T.copy()
 
 
 def dy_dW(W: ArrayLike, x: ArrayLike) -> Floats:
     """The tensor (m, m, n) of y = Wx: ∂y_a/∂W_cd = δ_ac x_d."""
-    m, n = _matrix(W, "W").shape
+    m, n = check.matrix(W, "W").shape
     return np.einsum("ac,d->acd", np.eye(m), check.vector(x, "x", n))
 
 
@@ -51,7 +51,7 @@ def dY_dW(W: ArrayLike, X: ArrayLike) -> Floats:
 
 def compact_dy_dW(W: ArrayLike, x: ArrayLike) -> Floats:
     """1xᵀ (m, n), whose entry [a, d] is ∂y_a/∂W_ad: a read-only broadcast that stores x once."""
-    m, n = _matrix(W, "W").shape
+    m, n = check.matrix(W, "W").shape
     return np.broadcast_to(check.vector(x, "x", n).copy(), (m, n))
 
 
@@ -128,18 +128,8 @@ RULES = (
 # fmt: on
 
 
-def _matrix(values: ArrayLike, name: str) -> Floats:
-    array = check.numbers(values, name)
-    if array.ndim != 2:
-        raise ValueError(
-            f"{name} must be a matrix, but has shape {array.shape}; "
-            "use reshape(-1, 1) for one column or reshape(1, -1) for one row"
-        )
-    return array
-
-
 def _factors(W: ArrayLike, X: ArrayLike) -> tuple[Floats, Floats]:
-    W, X = _matrix(W, "W"), _matrix(X, "X")
+    W, X = check.matrix(W, "W"), check.matrix(X, "X")
     if W.shape[1] != len(X):
         raise ValueError(f"WX needs a column of W per row of X, not shapes {W.shape}, {X.shape}")
     return W, X

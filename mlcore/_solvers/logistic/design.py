@@ -46,9 +46,7 @@ def build(X: Floats, l2: float) -> Design:
         W = span.penalised_whitener(F, ridge, noise) if l2 else span.whitener(F, noise)
         A = np.pad(W, (1, 0))
         A[0, 0] = n**-0.5
-        A[0, 1:] = -span.median(
-            Z[sample, 1:] @ W
-        )  # whitening can throw the origin far from the data
+        A[0, 1:] = -span.median(Z[sample, 1:] @ W)  # whitening can throw the origin far off
         Z = Z @ A
     A[0] -= origin @ A[1:]
     return Design(Z, A, origin + shift, F)
