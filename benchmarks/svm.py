@@ -1,11 +1,13 @@
 """The SVM beside scikit-learn's `SVC`, which is LIBSVM.
 
-`LinearSVC` penalises the intercept, so it solves another problem. `SVC` is timed at the loosest
-tolerance that meets our promised relative duality gap, 1e-6, or at 1e-6 if none does.
+`LinearSVC` penalises the intercept, so it solves another problem. A large RBF fit promises `SVC`'s
+default tolerance, and meets it there. Any other fit promises a relative duality gap of 1e-6, and
+`SVC` is timed at the loosest tolerance that meets that, or at 1e-6 if none does.
 """
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -28,6 +30,9 @@ def rows() -> Iterator[Row]:
         target = "0.5" if C == 1 else "1.0"
         yield _fit(f"RBF fit, n = 10,000, d = 64, C = {C}", *wide, C, RBF(1 / 64), target)
         yield _fit(f"RBF fit, n = 10,000, two moons, C = {C}", *moons, C, RBF(1), "1.0")
+    for n in 1000, 3000, 7000:
+        for columns, numeric in (8, 0), (5, 2), (15, 3):
+            yield _grid(n, columns, numeric)
     for n in 2000, 10_000:
         yield _fit(f"Linear SVM, n = {n:,}, d = 64", *_wide(n), 1, Linear(), "0.1")
     for kernel in RBF(1), Linear():
@@ -46,6 +51,33 @@ def _wide(n: int) -> tuple[Floats, Labels]:
     """64 standardised features, of which 20 tell the classes apart."""
     X, y = make_classification(n, 64, n_informative=20, random_state=0)
     return X / X.std(axis=0), y
+
+
+def _one_hot(n: int, columns: int, numeric: int) -> tuple[Floats, Labels]:
+    """Standardised one-hot columns of 2 to 4 unequal levels, and numeric ones. Labels are noisy."""
+    rng = np.random.default_rng(0)
+    shares = [rng.dirichlet(np.full(k, 3)) for k in rng.integers(2, 5, columns)]
+    X = np.hstack([*(rng.multinomial(1, p, n) for p in shares), rng.normal(size=(n, numeric))])
+    X = (X - X.mean(axis=0)) / X.std(axis=0)
+    signal = X @ rng.normal(size=X.shape[1])
+    return X, (signal / signal.std() + rng.normal(size=n) > 0.5).astype(int)
+
+
+def _grid(n: int, columns: int, numeric: int) -> Row:
+    """The setting of the capstone's grid at which we are slowest beside `SVC`."""
+    table, labels = _one_hot(n + 1000, columns, numeric)  # The last 1,000 rows are new.
+    X, y, times, fits, same = table[:n], labels[:n], [], [], []
+    for C, width in product((1, 10, 100), (0.1, 1, 10)):
+        kernel = RBF(width / X.shape[1])
+        fit, peer = partial(svm.fit, X, y, C, kernel), SVC(C=C, gamma=kernel.gamma)
+        times.append(seconds(fit, partial(peer.fit, X, y), budget=0.1))
+        fits.append(fit)
+        same.append(np.mean(fit().predict(table) == peer.predict(table)))
+    ratios = np.divide(*np.transpose(times))
+    (ours, theirs), fit = times[ratios.argmax()], fits[ratios.argmax()]
+    work = f"RBF grid, n = {n:,}, {columns} one-hot and {numeric} numeric columns"
+    accuracy = f"{min(same):.2%} same labels; whole grid {np.divide(*np.sum(times, axis=0)):.2f}"
+    return Row(work, ours, theirs, peak_mb(fit), "1.2", accuracy)
 
 
 def _svc(X: Floats, y: Labels, C: float, kernel: Kernel, tol: float) -> Any:
@@ -67,7 +99,8 @@ def _our_gap(*models: svm.SVM) -> str:
 def _tolerance(X: Floats, y: Labels, Cs: list[float], kernel: Kernel) -> tuple[float, float]:
     """The `tol` at which `SVC` is timed, and the worst gap that it then leaves over `Cs`."""
     for tol in 1e-3, 1e-4, 1e-5, 1e-6:
-        if (gap := max(_their_gap(_svc(X, y, C, kernel, tol), X, y) for C in Cs)) <= 1e-6:
+        gap = max(_their_gap(_svc(X, y, C, kernel, tol), X, y) for C in Cs)
+        if gap <= 1e-6 or (isinstance(kernel, RBF) and len(X) > 500):
             break
     return tol, gap
 

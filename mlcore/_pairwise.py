@@ -15,23 +15,40 @@ def in_blocks(function: Callable[[Floats], NDArray[Any]], X: Floats, width: int)
     return np.concatenate([function(X[i : i + rows]) for i in range(0, len(X), rows)])
 
 
-@np.errstate(over="ignore", invalid="ignore")
-def squared_distances(X: Floats, Z: Floats, scale: float = 1.0, tolerance: float = 0.0) -> Floats:
-    """`scale` ‖x − z‖² for the rows of `X` (n, d) and `Z` (m, d), of shape (n, m).
-
-    Expanded as ‖x‖² − 2xᵀz + ‖z‖² it is one matrix product, which is fast, but the terms cancel.
-    So that is done about the middle of Z, and only if Z is large enough to gain by it and rounding
-    stays within `tolerance`. Otherwise the differences are taken one feature at a time.
-    """
-    if tolerance and Z.size > 64:
-        centre = Z.mean(axis=0)
-        U, V = X - centre, Z - centre
-        uu, vv = (scale * np.einsum("ij,ij->i", A, A) for A in (U, V))
-        if 1e-15 * np.abs(vv).max() <= tolerance and np.isfinite(uu).all():
-            left = np.column_stack([U, uu, np.ones_like(uu)])
-            return left @ np.column_stack([-2 * (scale * V), np.ones_like(vv), vv]).T
+@np.errstate(over="ignore")
+def squared_distances(X: Floats, Z: Floats, tolerance: float = 0.0) -> Floats:
+    """‖x − z‖² (n, m) for `X` (n, d) and `Z` (m, d). With no `tolerance`, feature by feature."""
+    if tolerance:
+        return distances_to(Z, 1.0, tolerance)(X)
     D, gaps = np.zeros((len(X), len(Z))), np.empty((len(X), len(Z)))
     for x, z in zip(X.T, Z.T, strict=True):
         np.subtract(x[:, None], z.copy(), out=gaps)  # a copy lies together in memory
         D += np.square(gaps, out=gaps)
-    return scale * D
+    return D
+
+
+@np.errstate(over="ignore", invalid="ignore")
+def distances_to(Z: Floats, scale: float, tolerance: float) -> Callable[[Floats], Floats]:
+    """The function from `X` (n, d) to `scale` ‖x − z‖² (n, m), for the rows of `Z` (m, d).
+
+    Expanded as ‖x‖² − 2xᵀz + ‖z‖² it is one matrix product, which is fast, but the terms cancel.
+    So that is done about the middle of Z, except for rows where rounding would pass `tolerance`.
+    """
+    centre = Z.mean(axis=0)
+    V = Z - centre
+    vv = scale * np.einsum("ij,ij->i", V, V)
+    right = np.vstack([-2 * scale * V.T, np.ones_like(vv), vv])
+    far = np.flatnonzero(~(1e-15 * np.abs(vv) <= tolerance))
+
+    @np.errstate(over="ignore", invalid="ignore")
+    def distances(X: Floats) -> Floats:
+        U = X - centre
+        uu = scale * np.einsum("ij,ij->i", U, U)
+        if not np.isfinite(uu).all():
+            return scale * squared_distances(X, Z)
+        D = np.column_stack([U, uu, np.ones_like(uu)]) @ right
+        if len(far):
+            D[:, far] = scale * squared_distances(X, Z[far])
+        return D
+
+    return distances

@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 
 from mlcore import _checks as check
 from mlcore._checks import Floats
-from mlcore._pairwise import squared_distances
+from mlcore._pairwise import distances_to
 
 __all__ = ["RBF", "Kernel", "Linear", "Polynomial"]
 
@@ -75,10 +75,8 @@ class RBF:
 
     def __call__(self, X: ArrayLike, Z: ArrayLike) -> Floats:
         """The Gram matrix (n, m) of the rows of `X` (n, d) and `Z` (m, d)."""
-        (X, Z), gamma = _pair(X, Z), float(self.gamma)
-        distances = squared_distances(X, Z, tolerance=1e-12 / gamma).clip(0)
-        with np.errstate(over="ignore"):  # the exponent can only overflow to −∞, which gives 0
-            return np.exp(-gamma * distances)
+        X, Z = _pair(X, Z)
+        return np.exp(distances_to(Z, -float(self.gamma), tolerance=1e-12)(X).clip(max=0))
 
     def features(self, X: ArrayLike, degree: int) -> Floats:
         """The infinite feature map of the rows of `X` (n, d), cut off after `degree`.

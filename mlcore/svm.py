@@ -132,8 +132,10 @@ class SVM:
     lists the rows with α > 0, `support_vectors` (s, d) holds them, and `dual_coef` (s,) is their
     αᵢyᵢ. `margin` is 2 / ‖β‖, in the kernel's feature space.
 
-    The optimum lies between `dual_objective` and `primal_objective`. `converged` says that their
-    difference, `duality_gap`, is at most a millionth of the primal.
+    The optimum always lies between `dual_objective` and `primal_objective`. `converged` says that
+    their difference, `duality_gap`, is at most a millionth of the primal. With over 500 rows and a
+    kernel other than `Linear()` it says that either this holds, or that no row's y f(x) misses its
+    KKT condition by over 0.001 (LIBSVM's test), times the range of the scores if that is below 1.
     """
 
     classes: Labels
@@ -279,13 +281,16 @@ def _record(
     found: Solution,
     weights: Floats | float = 1.0,
 ) -> SVM:
-    """The model that a solver has `found`, with a warning if its duality gap is still open."""
-    alpha, beta, b, norm2, primal, dual = found
-    converged = duality.converged(alpha * y, primal, dual)
+    """The model that a solver has `found`, with a warning if it has not converged."""
+    alpha, beta, b, norm2, primal, dual, settled = found
+    balanced = abs(alpha @ y) <= 1e-9 * alpha.sum()  # or else the dual is no bound
+    converged = bool(balanced and (settled or abs(primal - dual) <= 1e-6 * primal < math.inf))
     if not converged:
+        sizes = np.abs(X).mean(axis=0)  # For a standardised column, between 1 / √n and 1.
+        scaled = np.all((sizes == 0) | ((sizes > 0.5 / math.sqrt(len(X))) & (sizes < 3)))
         message = (
             f"the SVM did not converge at C = {C:g}: its primal objective is {primal:.7g} and "
-            f"its dual {dual:.7g}; standardise X, or lower C"
+            f"its dual {dual:.7g}; {'' if scaled else 'standardise X, or '}lower C"
         )
         warnings.warn(message, check.ConvergenceWarning, stacklevel=3)
     s, width = np.flatnonzero(alpha), 2 / math.sqrt(norm2) if norm2 > 0 else math.inf

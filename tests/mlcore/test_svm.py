@@ -33,8 +33,8 @@ PROBLEMS = {
     "many polynomial features": (60, 40, Polynomial(2)),
     "few points": (80, 2, RBF(1)),
     "singular Gram matrix": (80, 3, dot),
-    "few points on the margin": (600, 2, RBF(1)),
-    "many points on the margin": (700, 20, RBF(0.1)),
+    "few points on the margin": (500, 2, RBF(1)),
+    "many points on the margin": (450, 20, RBF(0.1)),
 }
 
 
@@ -189,7 +189,7 @@ def test_many_points_on_an_ill_conditioned_margin(C):
     rng = np.random.default_rng(0)
     X = rng.normal(size=(1500, 5))
     y = np.sign(X[:, 0] + 0.5 * rng.normal(size=1500))
-    assert_optimal(svm.fit(X, y, C, RBF(0.5)), X, y)
+    assert_optimal(svm.fit(X, y, C, RBF(0.5)), X, y, slack=1e-3)
 
 
 def test_doubling_every_row_is_doubling_C(problem):
@@ -292,7 +292,7 @@ def test_the_reported_dual_is_exact_with_many_support_vectors(offset):
     X, y = datasets.blobs(1500, [np.zeros(20), np.full(20, 0.3)])
     X, kernel = X + offset, RBF(0.05)
     model = svm.fit(X, y, 1, kernel)
-    assert_optimal(model, X, 2 * y - 1)
+    assert_optimal(model, X, 2 * y - 1, slack=1e-3)
     exact = svm.dual_objective(kernel(X, X), 2 * y - 1, model.alpha)
     assert model.dual_objective == approx(exact, rel=1e-12)
 
@@ -303,11 +303,66 @@ def test_a_C_that_rounding_defeats_warns(n):
         svm.fit(*datasets.moons(n, noise=0.6), 1e18, RBF(0.1))
 
 
-@pytest.mark.parametrize("kernel", [Linear(), RBF(1)])
-def test_the_gram_matrix_is_never_held(kernel):
-    X, y = datasets.moons(8000)
-    with peak_under(megabytes=8 * len(X) ** 2 / 20e6):
-        svm.fit(X, y, 1, kernel).predict(X)
+@pytest.mark.parametrize(("kernel", "megabytes"), [(Linear(), 25), (RBF(1), 200)])
+def test_the_gram_matrix_is_never_held(kernel, megabytes):
+    X, y = datasets.moons(20_000)  # More support vectors than there is room for rows.
+    with peak_under(megabytes=megabytes):
+        model = svm.fit(X, y, 0.1, kernel)
+        assert_optimal(model, X, 2 * y - 1, slack=1e-3)
+
+
+def one_hot(n, numeric, seed=0):
+    """Standardised one-hot columns and a few numeric ones, with noisy labels."""
+    rng = np.random.default_rng(seed)
+    columns = [np.eye(k)[rng.integers(k, size=n)] for k in (2, 3, 4, 3, 5)]
+    X = np.column_stack([*columns, rng.normal(size=(n, numeric))])
+    X = (X - X.mean(axis=0)) / X.std(axis=0)
+    return X, np.sign(X @ rng.normal(size=X.shape[1]) + 4 * rng.normal(size=n) - 2)
+
+
+@pytest.mark.parametrize("numeric", [0, 2])
+@pytest.mark.parametrize("C", [1, 100])
+@pytest.mark.parametrize("width", [0.1, 1, 10])
+def test_a_large_table_meets_the_kkt_tolerance_and_reports_true_bounds(numeric, C, width):
+    X, y = one_hot(1200, numeric)
+    kernel = RBF(width / X.shape[1])
+    model, K = svm.fit(X, y, C, kernel), kernel(X, X)
+    assert_optimal(model, X, y, slack=1e-3)
+    a, scores = model.alpha * y, model.decision_function(X)
+    assert model.dual_objective == approx(svm.dual_objective(K, y, model.alpha), rel=1e-10)
+    assert model.primal_objective == approx(a @ K @ a / 2 + C * svm.hinge(y, scores).sum(), 1e-3)
+    assert model.dual_objective <= model.primal_objective * (1 + 1e-12)
+    assert scores == approx(SVC(C=C, gamma=kernel.gamma).fit(X, y).decision_function(X), abs=0.02)
+
+
+@pytest.mark.parametrize("kernel", [RBF(0.1), laplacian])
+def test_equal_rows_share_their_multiplier_and_reach_a_weighted_bound_exactly(kernel):
+    X, y = one_hot(1200, 0)
+    model = svm.fit(X, y, 0.7, kernel, "balanced")
+    assert_optimal(model, X, y, slack=1e-3)
+    twins = (X == X[model.support[0]]).all(axis=1) & (y == y[model.support[0]])
+    assert twins.sum() > 1 and np.ptp(model.alpha[twins]) == 0
+
+
+@pytest.mark.parametrize(("C", "gamma"), [(1e-6, 0.05), (1, 1e-7)])
+def test_scores_that_hardly_vary_are_still_right(C, gamma):
+    X, y = one_hot(800, 2)
+    model = svm.fit(X, y, C, RBF(gamma))
+    spread = np.ptp(model.decision_function(X))
+    assert 0 < spread < 1e-3
+    assert_optimal(model, X, y, slack=1e-3 * spread)
+
+
+def test_a_large_table_with_contradicting_twins_has_no_hard_margin():
+    with pytest.raises(svm.InseparableError):
+        svm.fit(*one_hot(3000, 0), math.inf, RBF(0.1))
+
+
+@pytest.mark.parametrize(("unit", "advice"), [(1, "; lower C"), (1000, "; standardise X, or")])
+def test_only_unscaled_data_is_told_to_standardise(unit, advice):
+    X, y = one_hot(200, 0)
+    with pytest.warns(ConvergenceWarning, match=advice):
+        svm.fit(unit * X, y, 1e18, RBF(0.01 / unit**2))
 
 
 @pytest.mark.parametrize("kernel", [Linear(), Polynomial(), RBF()])

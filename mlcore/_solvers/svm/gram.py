@@ -1,7 +1,7 @@
 """Kernel values for the SVM's solvers and its scores.
 
 The textbook holds the whole Gram matrix and trusts the kernel. But at n = 20,000 that matrix is
-3 GB, and a kernel may be anyone's function. So values are made in tiles, and checked.
+3 GB, and a kernel may be anyone's function. So values are made in blocks, and checked.
 """
 
 from collections.abc import Callable
@@ -9,36 +9,38 @@ from collections.abc import Callable
 import numpy as np
 
 from mlcore import _checks as check
-from mlcore._checks import Floats
-from mlcore._pairwise import in_blocks, squared_distances
+from mlcore._checks import Floats, Indices
+from mlcore._pairwise import distances_to, in_blocks
 from mlcore._solvers.span import definite
 from mlcore.kernels import RBF, Kernel, Linear, Polynomial
 
-TILE = 512  # TILE × TILE values stay in the processor's cache.
 
-
-def values(kernel: Kernel, X: Floats, Z: Floats) -> Floats:
-    """`kernel(X, Z)`, known to be finite and of shape (n, m)."""
+def against(kernel: Kernel, Z: Floats, dtype: type = float) -> Callable[[Floats], Floats]:
+    """The function X ↦ `kernel(X, Z)`, whose values are known to be finite and of shape (n, m)."""
     if not callable(kernel) or isinstance(kernel, type):
         raise ValueError(f"kernel must be a callable such as kernels.RBF(0.5), not {kernel!r}")
-    if type(kernel) is RBF:  # The same formula in place, since most of a fit is spent here.
-        exponent = squared_distances(X, Z, -float(kernel.gamma), tolerance=1e-12)
-        return np.exp(exponent, out=exponent)
-    with np.errstate(over="ignore"):
-        K = check.numbers(kernel(X, Z), "kernel(X, Z)")
-    if K.shape != (len(X), len(Z)):
-        raise ValueError(
-            f"kernel(X, Z) must have shape {(len(X), len(Z))}, one row per row of X and one "
-            f"column per row of Z, but has shape {K.shape}"
-        )
-    return K
+    if type(kernel) is RBF:  # The same formula with the work on Z done once, and in place.
+        exponent = distances_to(Z, -float(kernel.gamma), tolerance=1e-12)
+        return lambda X: np.exp(K := exponent(X).astype(dtype, copy=False), out=K)
+
+    def values(X: Floats) -> Floats:
+        with np.errstate(over="ignore"):
+            K = check.numbers(kernel(X, Z), "kernel(X, Z)")
+        if K.shape != (len(X), len(Z)):
+            raise ValueError(
+                f"kernel(X, Z) must have shape {(len(X), len(Z))}, one row per row of X and one "
+                f"column per row of Z, but has shape {K.shape}"
+            )
+        return K
+
+    return values
 
 
 def gram(kernel: Kernel, X: Floats) -> Floats:
     """`kernel(X, X)`, known to be symmetric and positive semi-definite, up to rounding."""
-    K = values(kernel, X, X)
+    K = against(kernel, X)(X)
     if type(kernel) not in (Linear, Polynomial, RBF):
-        values(kernel, X, X[:1])  # A square answer cannot show that its axes are swapped.
+        against(kernel, X[:1])(X)  # A square answer cannot show that its axes are swapped.
         rounding = 1e-5 * np.abs(K).max() or 1.0
         if np.abs(K - K.T).max() > rounding or not definite(K, -rounding):
             raise ValueError(
@@ -49,37 +51,42 @@ def gram(kernel: Kernel, X: Floats) -> Floats:
 
 
 def gram_times(kernel: Kernel, X: Floats, Z: Floats, weights: Floats) -> Floats:
-    """`kernel(X, Z) @ weights`, of shape (n,), one tile at a time."""
-
-    def part(j: slice) -> Floats:
-        return in_blocks(lambda U: values(kernel, U, Z[j]) @ weights[j], X, len(Z[j]))
-
-    return sum(map(part, _tiles(len(Z))), np.zeros(len(X)))
+    """`kernel(X, Z) @ weights`, of shape (n,), a few rows at a time."""
+    values = against(kernel, Z)
+    return in_blocks(lambda U: values(U) @ weights, X, 1 + len(Z) // 2)
 
 
-def single(kernel: Kernel, X: Floats) -> Floats | None:
-    """`X` centred and in single precision, if that keeps 5 digits of the kernel's values."""
-    U = X - X.mean(axis=0)
-    if type(kernel) is RBF and kernel.gamma * np.sum(U**2, axis=1).max() < 20:
-        return U.astype(np.float32) if 1e-20 < kernel.gamma < 1e20 else None
-    return None
+class Rows:
+    """The rows of the Gram matrix of `X`, made when they are wanted and kept until 120 MB are full.
+
+    `most` rows can be asked for at once, and `size` is the largest entry, judged by a sample.
+    `rough` rows are in single precision, which takes half the time and half the room.
+    """
+
+    def __init__(self, kernel: Kernel, X: Floats, rough: bool = False) -> None:
+        n, dtype = len(X), np.float32 if rough else float
+        self.X, self.values, self.rough = X, against(kernel, X, dtype), rough
+        room = max((30_000_000 if rough else 15_000_000) // n, 600)
+        self.kept, self.most = np.empty((min(n, room), n), dtype), min(room, 1500)
+        self.slot, self.used = np.full(n, -1), 0
+        self.size = 1.0 if type(kernel) is RBF else gram(kernel, X[:: 1 + n // 500]).max() or 1.0
+
+    def find(self, points: Indices) -> Indices:
+        """Where in `kept` the rows of these distinct `points` are, until the next call."""
+        if self.used + np.count_nonzero(self.slot[points] < 0) > len(self.kept):
+            self.slot[:], self.used = -1, 0
+        for batch in _batches(points[self.slot[points] < 0], 64):
+            start, self.used = self.used, self.used + len(batch)
+            self.slot[batch] = np.arange(start, self.used)
+            self.kept[start : self.used] = self.values(self.X[batch])
+        return self.slot[points]
+
+    def times(self, points: Indices, weights: Floats) -> Floats:
+        """The weighted sum (n,) of kept rows, copied so few at a time that they stay in cache."""
+        slots, weights = self.slot[points], weights.astype(self.kept.dtype)
+        batches = _batches(np.arange(len(slots)), 16 + 2**16 // len(self.X))
+        return sum((weights[i] @ self.kept[slots[i]] for i in batches), np.zeros(len(self.X)))
 
 
-def held(kernel: Kernel, X: Floats) -> Callable[[Floats], Floats]:
-    """The function v ↦ `kernel(X, X) @ v`, to 7 digits, from half the tiles in single precision."""
-    pairs = [(i, j) for i in _tiles(len(X)) for j in _tiles(len(X)) if i.start <= j.start]
-    tiles = [values(kernel, X[i], X[j]).astype(np.float32) for i, j in pairs]
-
-    def times_K(v: Floats) -> Floats:
-        v, result = v.astype(np.float32), np.zeros(len(v))
-        for (i, j), tile in zip(pairs, tiles, strict=True):
-            result[i] += tile @ v[j]
-            if i != j:
-                result[j] += v[i] @ tile
-        return result
-
-    return times_K
-
-
-def _tiles(n: int) -> list[slice]:
-    return [slice(start, start + TILE) for start in range(0, n, TILE)]
+def _batches(index: Indices, size: int) -> list[Indices]:
+    return [index[start : start + size] for start in range(0, len(index), size)]

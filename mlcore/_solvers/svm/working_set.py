@@ -1,126 +1,97 @@
-"""The kernel SVM's dual, improved on one working set of points at a time.
+"""The kernel SVM's dual, by damped Newton steps on one working set of points at a time.
 
-The textbook's SMO moves one pair at a time, and holds the whole Gram matrix. With a set in place of
-the pair, far fewer rounds are needed, and kernel values are made in blocks as they are wanted.
-Which set is best depends on how many points are free:
+In the signed multipliers aᵢ = αᵢyᵢ the dual is: maximise yᵀa − ½aᵀKa in a box, with Σa = 0. SMO
+moves one pair at a time; one linear system moves a hundred points in the time of a few dozen pairs.
+K is usually singular, and Newton's step would swing wildly, so a penalty ½ρ‖step‖² damps it. ρ is
+the violation over a `radius` that grows while steps succeed, so it leaves no trace in the answer.
 
-- Few, as in two dimensions: all of them and some violators of the KKT conditions, solved exactly.
-- Many: the worst violators, until most support vectors have been found. Then every point near the
-  margin at once, by gradient steps; if those stall, exact solves take over again.
+Small sets are cheap, but zigzag if K is ill conditioned or C is huge. A set of all F free points
+(0 < α < C) does not, but costs F³. So it is taken once the small sets have cost about as much.
 """
 
 import numpy as np
 
 from mlcore._checks import Floats, Indices
-from mlcore._pairwise import squared_distances
-from mlcore._solvers.svm import active_set, duality, projected_gradient
-from mlcore._solvers.svm.duality import Dual
-from mlcore._solvers.svm.gram import gram, gram_times, held, single
-from mlcore.kernels import Kernel
+from mlcore._solvers.span import EPS
+from mlcore._solvers.svm.gram import Rows
 
-SMALL = 256  # So few points make a single working set.
-FEW = 128  # With fewer free points than this, every round is exact.
-PATCH = 512  # A hard margin is tried on so many points before any larger set.
-MOST_EXACT = 2400  # These two limits keep the memory under 200 MB.
-MOST_HELD = 8700
-MAX_ROUNDS = 1000
-MAX_STALLS = 20
+SMALL = 500  # With no more rows than this, an exact answer is cheap.
 HOPELESS = 1e-4  # Rounding errors in the scores beyond which no answer can be trusted.
 
 
-def solve(kernel: Kernel, X: Floats, y: Floats, C: Floats) -> tuple[Floats, Floats]:
-    """The optimal α (n,), and its scores Σⱼ αⱼyⱼk(xᵢ, xⱼ) (n,)."""
-    origin, hard = _origin(y, C), np.isinf(C).all()
-    if len(y) <= SMALL:
-        K = gram(kernel, X)
-        a = active_set.solve(K, origin, 1e-3, 1e-9)
-        return np.abs(a), K @ a
-    a, scores = np.zeros(len(y)), np.zeros(len(y))
-    rng, work, stalls, size, noise = np.random.default_rng(0), np.arange(0), 0, 0.0, 0.0
-    X_single, rough = single(kernel, X), False
-    for turn in range(MAX_ROUNDS + len(y) // 50):
-        dual = Dual(a, y - scores, origin.low, origin.high)
-        free, violation, norm2 = dual.free(), dual.violation(), float(a @ scores)
-        if violation <= max(1e-8, 4 * noise) or stalls == MAX_STALLS:
-            break
-        doubt = duality.noise(size, a[free])  # It grows as the problem loses its conditioning.
-        if doubt > HOPELESS:
-            break
-        exact = len(free) < FEW or ((stalls > 0 or doubt > 1e-10) and len(free) <= MOST_EXACT)
-        if len(free) >= FEW:  # More digits than were promised would now be costly.
-            primal = duality.primal(y, scores, norm2, C)
-            if np.abs(a).sum() - norm2 / 2 >= (1 - duality.GAP) * primal:
-                break
-        if exact and hard and len(free) > PATCH and (proof := _overlap(kernel, X, y, a)):
-            return proof
-        b = duality.best_intercept(y, scores, C) if exact else dual.level()
-        gains = np.add(dual.gains(), [[-b], [b]])  # From raising each aᵢ, and from lowering it.
-        waiting = np.count_nonzero(gains > 0) / max(len(free), 1) - 1  # Violators per free point.
-        searching = not exact and waiting > 0.15 and turn < len(y) / 50
-        if exact or searching:
-            recent = rng.permutation(work)
-            if exact:
-                chosen = [*_any_violators(gains, violation, len(free), rng), recent[:64], free]
-            else:
-                chosen = [_largest(gains[0], 64), _largest(gains[1], 64), recent[:96]]
-            work = moved = np.unique(np.concatenate(chosen))
-            K, aim = gram(kernel, X[work]), violation * (0.01 if len(free) < FEW else 0.3)
-            new = active_set.solve(K, dual.part(work), 1e-3 if exact else 1e-2, aim)
-            size = K.diagonal().max()
-            noise = duality.noise(size, new)
-            del K
+def solve(rows: Rows, y: Floats, C: Floats, a: Floats, scores: Floats, tolerance: float) -> bool:
+    """Improve `a` and its `scores` Ka in place. True if KKT holds to within `tolerance`."""
+    n, low, high = len(y), np.minimum(0, C * y), np.maximum(0, C * y)
+    rng, work, effort = np.random.default_rng(0), np.arange(0), 1.0
+    radius, count = min(C.max(), 1e3 / rows.size), 28 + n // 1000
+    while True:
+        slope = y - scores
+        gains = np.where([a < high, a > low], [slope, -slope], -np.inf)  # To raise aᵢ; to lower it.
+        up, down = gains.max(axis=1)
+        violation, noise = up + down, 4 * EPS * (rows.size * np.abs(a).sum() + 1)
+        aim = tolerance * min(1, np.ptp(scores))  # With a tiny C or γ the scores hardly vary.
+        rho = max(violation / radius, 50 * EPS * rows.size)
+        blurred = noise > HOPELESS or (rows.rough and rho < 2e-7)  # Rounding would steer the step.
+        if not violation > max(aim, 2 * noise) or blurred or effort > 5000 + n:
+            return bool(max(violation, noise) <= aim)
+        inside = (a < high) & (a > low)
+        free = inside.nonzero()[0]
+        b = slope[free].sum() / len(free) if len(free) else (up - down) / 2
+        b = min(max(b, violation / 100 - down), up - violation / 100)  # Both sides keep a violator.
+        gains -= [[b], [-b]]
+        zigzag = max(1, min(radius, C.min()) * rows.size / 100)
+        if n <= SMALL or len(free) ** 3 <= 300 * n * effort * zigzag:
+            old = rng.permutation(free)[: rows.most * 2 // 3]
+            fresh = _violators(gains, old, max(32, len(old) // 5), rng)[1]
         else:
-            close = int(np.sum(gains.max(axis=0) > -0.15 * violation))
-            moved = _largest(gains.max(axis=0), min(close, MOST_HELD))
-            aim = 0.03 * violation if waiting > 0.02 else min(duality.GAP / 3, violation / 10)
-            new, done = projected_gradient.solve(held(kernel, X[moved]), dual.part(moved), aim)
-            stalls += not done
-        change = new - a[moved]
-        if exact and not change.any() and not rough:
-            break
-        a[moved] = new
-        moved, change = moved[change != 0], change[change != 0]
-        if searching and X_single is not None and np.abs(change).sum() < 1e5:
-            scores += gram_times(kernel, X_single, X_single[moved], change.astype(np.float32))
-            rough = True  # Good enough to search by, in half the time.
-        elif rough:
-            scores, rough = _scores(kernel, X, a), False
+            old = rng.permutation(work[inside[work]])[:40]
+            sides, fresh = _violators(gains, old, count, rng)
+            # SMO's best partner for each: steep along their line, and near in feature space.
+            near, steep = rows.kept[rows.find(fresh)], gains.astype(rows.kept.dtype)
+            steep = (steep[1 - sides] + steep[sides, fresh, None]) / (float(rows.size + rho) - near)
+            fresh = np.append(fresh, steep.argmax(axis=1))
+        work = np.bincount(np.append(old, fresh)).nonzero()[0]
+        K = rows.kept.take(rows.find(work)[:, None] * n + work)
+        new, solves = _step(K, a[work], slope[work] - b, low[work], high[work], rho)
+        change, effort = new - a[work], effort + 1 + (len(work) / 300) ** 2
+        if change @ (slope[work] - b - K @ change / 2) > 0:
+            a[work] = new
+            scores += rows.times(work[change != 0], change[change != 0])
+            radius = min(radius * (4 if solves == 1 else 1.5 if solves <= 4 else 1), 5 * C.max())
         else:
-            scores += gram_times(kernel, X, X[moved], change)
-    return np.abs(a), _scores(kernel, X, a) if rough else scores
+            radius /= 4
 
 
-def _scores(kernel: Kernel, X: Floats, a: Floats) -> Floats:
-    return gram_times(kernel, X, X[a != 0], a[a != 0])
+def _violators(gains: Floats, old: Indices, k: int, rng: np.random.Generator) -> list[Indices]:
+    """Sides and indices of up to `k` new points a side. By lot, since the worst are near twins."""
+    lots, k = gains * rng.random(gains.shape[1]), min(k, gains.shape[1])
+    lots[:, old] = 0
+    drawn = lots.argpartition(-k)[:, -k:]
+    sides, places = np.nonzero(lots[[[0], [1]], drawn] > 0)
+    return [sides, drawn[sides, places]]
 
 
-def _any_violators(
-    gains: Floats, violation: float, free: int, rng: np.random.Generator
-) -> list[Indices]:
-    """Points to raise and points to lower, drawn by lot: the worst violators are near twins."""
-    lots = np.where(gains > violation / 1000, violation * (1 + rng.random(gains.shape[1])), gains)
-    count = max(128, min(free // 3, (MOST_EXACT - free) // 2))
-    return [_largest(side, count) for side in lots]
+def _step(
+    K: Floats, a: Floats, slope: Floats, low: Floats, high: Floats, rho: float
+) -> tuple[Floats, int]:
+    """A new a (m,) with the same sum, and how many linear systems it took.
 
-
-def _overlap(kernel: Kernel, X: Floats, y: Floats, a: Floats) -> tuple[Floats, Floats] | None:
-    """α and its scores for one patch of points, if rounding swallows even their hard margin.
-
-    More points can only narrow the margin, and solving for them all would take far longer.
+    Points that Newton's step takes out of the box stay on its edge, and the rest are solved again.
     """
-    support = X[a != 0]
-    crowding = gram_times(kernel, support, support, np.ones(len(support)))  # Classes mix most here.
-    near = _largest(-squared_distances(support[[crowding.argmax()]], X)[0], PATCH)
-    K, patch = gram(kernel, X[near]), np.zeros(len(y))
-    patch[near] = active_set.solve(K, _origin(y[near], np.inf), 1e-3, 1e-3)
-    if duality.noise(K.diagonal().max(), patch) <= HOPELESS:
-        return None
-    return np.abs(patch), gram_times(kernel, X, X[near], patch[near])
-
-
-def _origin(y: Floats, C: Floats | float) -> Dual:
-    return Dual(np.zeros(len(y)), y, np.minimum(0, C * y), np.maximum(0, C * y))
-
-
-def _largest(values: Floats, k: int) -> Indices:
-    return np.argpartition(-values, k - 1)[:k]
+    H, right = K.astype(float), np.column_stack([slope, np.ones(len(a))])
+    H.flat[:: len(a) + 1] += rho
+    new, free, solves = a.copy(), np.arange(len(a)), 0
+    while len(free):
+        x, u = np.linalg.solve(H.T, right).T
+        start, solves = a[free], solves + 1
+        wish = start + x - u * ((x.sum() + (new - a).sum()) / u.sum())
+        allowed = np.minimum(np.maximum(wish, low[free]), high[free])
+        if not (out := allowed != wish).any():
+            new[free] = wish
+            break
+        share = (allowed - start) / (wish - start)
+        out &= ~(share > share[out].min() + 0.5)  # The last to leave may stay once these are held.
+        new[free[out]], stay = allowed[out], (~out).nonzero()[0]
+        right[:, 0] -= (allowed - start)[out] @ H[out]
+        H, right, free = H.take(stay, 0).take(stay, 1), right[stay], free[stay]
+    return (new if abs((new - a).sum()) <= 1e-13 * np.abs(new).sum() else a), solves
