@@ -1,6 +1,5 @@
 """What a solver does at a limit. Only far larger problems reach one, so each is lowered."""
 
-import numpy as np
 import pytest
 
 from mlcore import ConvergenceWarning, datasets, logistic, svm
@@ -15,18 +14,9 @@ def lower(monkeypatch):
 @pytest.mark.parametrize(("n", "kernel"), [(80, Linear()), (80, RBF()), (600, RBF())])
 def test_an_svm_cut_short_warns(n, kernel, lower):
     lower("svm.interior_point.MAX_STEPS", 1)
-    lower("svm.active_set.MAX_STEPS", 0)
+    lower("svm.working_set.MAX_EFFORT", 2 - n)
     with pytest.warns(ConvergenceWarning, match="did not converge"):
         assert not svm.fit(*datasets.moons(n), 1, kernel).converged
-
-
-def test_more_free_points_than_can_be_held(lower):
-    X, y = datasets.blobs(700, [np.zeros(20), np.full(20, 0.3)])
-    expected = svm.fit(X, y, 10, RBF(0.1)).decision_function(X)
-    lower("svm.working_set.MOST_HELD", 400)
-    model = svm.fit(X, y, 10, RBF(0.1))
-    assert len(model.support) > 400
-    assert model.decision_function(X) == pytest.approx(expected, abs=1e-4)
 
 
 def test_logistic_regression_cut_short_warns(lower):

@@ -305,10 +305,11 @@ def test_a_C_that_rounding_defeats_warns(n):
 
 @pytest.mark.parametrize(("kernel", "megabytes"), [(Linear(), 25), (RBF(1), 200)])
 def test_the_gram_matrix_is_never_held(kernel, megabytes):
-    X, y = datasets.moons(20_000)  # More support vectors than there is room for rows.
+    X, y = datasets.moons(20_000)
     with peak_under(megabytes=megabytes):
         model = svm.fit(X, y, 0.1, kernel)
         assert_optimal(model, X, 2 * y - 1, slack=1e-3)
+    assert len(model.support) > 1500  # More rows than the solver has room to keep.
 
 
 def one_hot(n, numeric, seed=0):
@@ -340,7 +341,7 @@ def test_equal_rows_share_their_multiplier_and_reach_a_weighted_bound_exactly(ke
     X, y = one_hot(1200, 0)
     model = svm.fit(X, y, 0.7, kernel, "balanced")
     assert_optimal(model, X, y, slack=1e-3)
-    twins = (X == X[model.support[0]]).all(axis=1) & (y == y[model.support[0]])
+    twins = (X[model.support[0]] == X).all(axis=1) & (y == y[model.support[0]])
     assert twins.sum() > 1 and np.ptp(model.alpha[twins]) == 0
 
 

@@ -48,7 +48,10 @@ def solve(kernel: Kernel, X: Floats, y: Floats, C: Floats) -> Solution:
 
 def _in_dual(kernel: Kernel, X: Floats, y: Floats, C: Floats) -> Solution:
     """Any kernel. Equal rows with equal labels act as one row, whose bound is the sum of theirs."""
-    large = len(y) > working_set.SMALL
+    keys = np.ascontiguousarray(np.column_stack([X, y])).view(f"V{8 * X.shape[1] + 8}").ravel()
+    _, first, group, n = np.unique(keys, return_index=True, return_inverse=True, return_counts=True)
+    U, box, (a, scores) = X[first], C[first] * n, np.zeros((2, len(n)))
+    large = len(U) > working_set.SMALL
     if large and C[0] == np.inf:  # Try where the classes mix most: more rows only narrow a margin.
         sample, sides = X[:: 1 + len(X) // 300], [np.flatnonzero(y < 0), np.flatnonzero(y > 0)]
         crowds = np.minimum(*(gram_times(kernel, sample, X[i], np.ones(len(i))) for i in sides))
@@ -56,9 +59,6 @@ def _in_dual(kernel: Kernel, X: Floats, y: Floats, C: Floats) -> Solution:
         near = np.concatenate([i[distances[i].argsort()[:200]] for i in sides])
         if (patch := _in_dual(kernel, X[near], y[near], C[near])).primal == np.inf:
             return patch
-    keys = np.ascontiguousarray(np.column_stack([X, y])).view(f"V{8 * X.shape[1] + 8}").ravel()
-    _, first, group, n = np.unique(keys, return_index=True, return_inverse=True, return_counts=True)
-    U, box, (a, scores) = X[first], C[first] * n, np.zeros((2, len(n)))
     if large and type(kernel) is RBF:  # Single precision does nearly all the work, but is no proof.
         working_set.solve(Rows(kernel, U, rough=True), y[first], box, a, scores, 8e-4)
         scores = gram_times(kernel, U, U[a != 0], a[a != 0]) if a.any() else scores

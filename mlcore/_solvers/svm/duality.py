@@ -30,5 +30,4 @@ def primal(y: Floats, scores: Floats, norm2: float, C: Floats) -> float:
     margins = y * (scores + best_intercept(y, scores, C))
     least, inside = float(margins.min()), ~(margins >= 1)  # A NaN must not be left out.
     as_it_is = norm2 / 2 + float(C[inside] @ (1 - margins[inside]))
-    stretched = norm2 / 2 / least / least if least > 0.5 else np.inf
-    return min(as_it_is, stretched)
+    return min(as_it_is, norm2 / 2 / least / least) if least > 0.5 else as_it_is

@@ -16,36 +16,37 @@ from mlcore._solvers.span import EPS
 from mlcore._solvers.svm.gram import Rows
 
 SMALL = 500  # With no more rows than this, an exact answer is cheap.
+MAX_EFFORT = 5000  # In small sets; a large one counts as several.
 HOPELESS = 1e-4  # Rounding errors in the scores beyond which no answer can be trusted.
 
 
 def solve(rows: Rows, y: Floats, C: Floats, a: Floats, scores: Floats, tolerance: float) -> bool:
     """Improve `a` and its `scores` Ka in place. True if KKT holds to within `tolerance`."""
     n, low, high = len(y), np.minimum(0, C * y), np.maximum(0, C * y)
-    rng, work, effort = np.random.default_rng(0), np.arange(0), 1.0
-    radius, count = min(C.max(), 1e3 / rows.size), 28 + n // 1000
+    rng, work = np.random.default_rng(0), np.arange(0)
+    radius, effort = min(C.max(), 1e3 / rows.size), 1.0
     while True:
         slope = y - scores
         gains = np.where([a < high, a > low], [slope, -slope], -np.inf)  # To raise aᵢ; to lower it.
         up, down = gains.max(axis=1)
         violation, noise = up + down, 4 * EPS * (rows.size * np.abs(a).sum() + 1)
         aim = tolerance * min(1, np.ptp(scores))  # With a tiny C or γ the scores hardly vary.
-        rho = max(violation / radius, 50 * EPS * rows.size)
+        rho = max(min(violation, 10) / radius, 50 * EPS * rows.size)
         blurred = noise > HOPELESS or (rows.rough and rho < 2e-7)  # Rounding would steer the step.
-        if not violation > max(aim, 2 * noise) or blurred or effort > 5000 + n:
+        if not violation > max(aim, 2 * noise) or blurred or effort > MAX_EFFORT + n:
             return bool(max(violation, noise) <= aim)
         inside = (a < high) & (a > low)
         free = inside.nonzero()[0]
         b = slope[free].sum() / len(free) if len(free) else (up - down) / 2
         b = min(max(b, violation / 100 - down), up - violation / 100)  # Both sides keep a violator.
         gains -= [[b], [-b]]
-        zigzag = max(1, min(radius, C.min()) * rows.size / 100)
-        if n <= SMALL or len(free) ** 3 <= 300 * n * effort * zigzag:
+        zigzag = max(1, min(radius, C.min()) * rows.size / 100)  # Over 1 if C is very large.
+        if n <= SMALL or len(free) ** 3 <= 3e5 * effort * zigzag:
             old = rng.permutation(free)[: rows.most * 2 // 3]
-            fresh = _violators(gains, old, max(32, len(old) // 5), rng)[1]
+            fresh = _violators(gains, old, max(32, len(old) // 10), rng)[1]
         else:
-            old = rng.permutation(work[inside[work]])[:40]
-            sides, fresh = _violators(gains, old, count, rng)
+            old = rng.permutation(work[inside[work]])[:64]
+            sides, fresh = _violators(gains, old, 28 + n // 1000, rng)
             # SMO's best partner for each: steep along their line, and near in feature space.
             near, steep = rows.kept[rows.find(fresh)], gains.astype(rows.kept.dtype)
             steep = (steep[1 - sides] + steep[sides, fresh, None]) / (float(rows.size + rho) - near)
@@ -57,7 +58,8 @@ def solve(rows: Rows, y: Floats, C: Floats, a: Floats, scores: Floats, tolerance
         if change @ (slope[work] - b - K @ change / 2) > 0:
             a[work] = new
             scores += rows.times(work[change != 0], change[change != 0])
-            radius = min(radius * (4 if solves == 1 else 1.5 if solves <= 4 else 1), 5 * C.max())
+            growth = 4 if solves == 1 else 1.5 if solves <= 3 or zigzag > 30 else 1
+            radius = min(radius * growth, 5 * C.max())
         else:
             radius /= 4
 
