@@ -133,9 +133,9 @@ class SVM:
     αᵢyᵢ. `margin` is 2 / ‖β‖, in the kernel's feature space.
 
     The optimum always lies between `dual_objective` and `primal_objective`. `converged` says that
-    their difference, `duality_gap`, is at most a millionth of the primal. With over 500 distinct rows
-    and any kernel but `Linear()`, it may instead mean that no y f(x) misses its KKT condition by
-    over 0.001 (LIBSVM's test), times the range of the training scores if that is below 1.
+    their difference, `duality_gap`, is at most a millionth of the primal. With over 500 distinct
+    rows and any kernel but `Linear()`, it may instead mean that no y f(x) misses its KKT condition
+    by over 0.001 (LIBSVM's test), times the range of the training scores if that is below 1.
     """
 
     classes: Labels

@@ -19,11 +19,12 @@ def against(kernel: Kernel, Z: Floats, dtype: type = float) -> Callable[[Floats]
     """The function X ↦ `kernel(X, Z)`, whose values are known to be finite and of shape (n, m)."""
     if not callable(kernel) or isinstance(kernel, type):
         raise ValueError(f"kernel must be a callable such as kernels.RBF(0.5), not {kernel!r}")
-    if type(kernel) is RBF:  # The same formula with the work on Z done once, and in place.
-        exponent = distances_to(Z, -float(kernel.gamma), tolerance=1e-12)
-        return lambda X: np.exp(K := exponent(X).astype(dtype, copy=False), out=K)
+    exponent = distances_to(Z, -float(kernel.gamma), 1e-12) if type(kernel) is RBF else None
 
     def values(X: Floats) -> Floats:
+        if exponent:  # RBF's own formula, in place and with the work on Z done only once.
+            K: Floats = exponent(X).astype(dtype, copy=False)
+            return np.exp(K, out=K)
         with np.errstate(over="ignore"):
             K = check.numbers(kernel(X, Z), "kernel(X, Z)")
         if K.shape != (len(X), len(Z)):
