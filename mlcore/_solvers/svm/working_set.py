@@ -23,8 +23,8 @@ HOPELESS = 1e-4  # Rounding errors in the scores beyond which no answer can be t
 def solve(rows: Rows, y: Floats, C: Floats, a: Floats, scores: Floats, tolerance: float) -> bool:
     """Improve `a` and its `scores` Ka in place. True if KKT holds to within `tolerance`."""
     n, low, high = len(y), np.minimum(0, C * y), np.maximum(0, C * y)
-    rng, work = np.random.default_rng(0), np.arange(0)
-    radius, effort = min(C.max(), 1e3 / rows.size), 1.0
+    reach, work = C.max() * (20 if n <= SMALL else 1), np.arange(0)  # A whole set can be bolder.
+    rng, radius, effort = np.random.default_rng(0), min(reach, 1e3 / rows.size), 1.0
     while True:
         slope = y - scores
         gains = np.where([a < high, a > low], [slope, -slope], -np.inf)  # To raise aᵢ; to lower it.
@@ -59,7 +59,7 @@ def solve(rows: Rows, y: Floats, C: Floats, a: Floats, scores: Floats, tolerance
             a[work] = new
             scores += rows.times(work[change != 0], change[change != 0])
             growth = 4 if solves == 1 else 1.5 if solves <= 3 or zigzag > 30 else 1
-            radius = min(radius * growth, 5 * C.max())
+            radius = min(radius * growth, 5 * reach)
         else:
             radius /= 4
 
