@@ -25,9 +25,10 @@ from dataclasses import dataclass, field, replace
 from os import PathLike
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from coursekit.tables import _encoding, _files, _labels, _suspects, _together
+from coursekit.tables import _encoding, _files, _labels, _leaks, _suspects, _together
 from coursekit.tables._cells import Cells
 from coursekit.tables._reading import Name, Reading
 from mlcore import inputs as check
@@ -133,6 +134,7 @@ def from_frame(
     return _table(frame, Reading.of(locals()))
 
 
+@np.errstate(all="ignore")  # An infinity is refused, but some sums meet it first.
 def _table(frame: pd.DataFrame, given: Reading) -> Table:
     cells = Cells(frame, given)
     reading, notes = cells.reading, cells.notes
@@ -143,7 +145,7 @@ def _table(frame: pd.DataFrame, given: Reading) -> Table:
     columns = _encoding.encoded(cells)
     together = _together.rows(cells, columns.values, y)
     if reading.like is None:
-        _suspects.refuse_leaks(columns, y, together.witnesses, reading.keep)
+        _leaks.refuse(columns, y, together.witnesses, reading.keep)
     X, features = _encoding.joined(columns, together.kept, reading.like)
     X = check.without_rounding(X, frame)
     return Table(X, together.labels, features, notes, together.account, given.stated())

@@ -31,6 +31,10 @@ class Cells:
     """
 
     def __init__(self, frame: pd.DataFrame, reading: Reading):
+        index = [name for name in frame.index.names if name is not None and name not in frame]
+        if index:  # It is no feature, but it may say whose row this is, or when.
+            frame = frame.reset_index(index)
+            reading = replace(reading, ignore=[*reading.ignore, *(tidy(str(n)) for n in index)])
         refuse_beyond(len(frame), MOST_ROWS, "rows")
         refuse_beyond(frame.shape[1], MOST_COLUMNS, "columns")
         self.numeric, self.numbers = holds_numbers(frame), np.full(frame.shape, np.nan, order="F")

@@ -19,6 +19,7 @@ MOST_CATEGORIES, MOST_ENTRIES = 200, 50_000_000
 
 _TRUTH = {"true": 1.0, "false": 0.0}
 _DRESSED = re.compile(r"\W{0,3}\d[\d.,'’\s]*(?:e[-+]?\d+)?(\D*)", re.I)  # $1,200 or 40 g
+_PER_CENT = "per cent, as fractions"
 _SIGN = re.compile("[%$€£¥￥]")
 _BAND = re.compile(r"^\W*[<>≤≥]|\d\s*(\+|[-–~～]\s*\D?\d|<)|以[上下]|\b(to|or|over|under)\b", re.I)
 
@@ -60,6 +61,11 @@ def encoded(table: Cells) -> Columns:
             else:
                 values[:, j], note, levels[name] = _categories(cells, name in reading.keep)
         table.notes[name] = note
+        first = getattr(reading.like, "notes", {}).get(name, note)
+        if first.startswith(_PER_CENT) != note.startswith(_PER_CENT):
+            raise ValueError(
+                f"column {name!r} has % signs in only one of the two tables; write both alike."
+            )
     return Columns(names, values, levels)
 
 
@@ -113,7 +119,7 @@ def _measurements(cells: Texts, expected: bool) -> tuple[NDArray, str] | None:
     numbers = cells.numbers if bare is None else np.array([*map(cells.marks.number, bare)])
     strange = ~cells.missing & ~np.isfinite(numbers)
     if not strange.any():
-        kind = {"": "numbers", "%": "per cent, as fractions"}.get(sign, f"numbers, in {sign}")
+        kind = {"": "numbers", "%": _PER_CENT}.get(sign, f"numbers, in {sign}")
         return numbers[cells.index] / (100 if sign == "%" else 1), _counted(kind, gaps)
     cells.refuse(
         dated(cells),
@@ -174,7 +180,10 @@ def _categories(cells: Texts, as_written: bool) -> tuple[NDArray, str, list[str]
             f"whose row this is, pass groups={cells.name!r}."
         )
     texts = cells.texts if as_written else cells.spelt_once()
-    levels, order = np.unique([text or "(empty)" for text in texts], return_inverse=True)
+    shown = [
+        re.sub(r"^(\d+)\.0$", r"\1", text) or "(empty)" for text in texts
+    ]  # as pandas writes 1
+    levels, order = np.unique(shown, return_inverse=True)
     merged = [f", {a!r} as {b!r}" for a, b in zip(cells.texts, texts, strict=True) if a != b]
     return order[cells.index], f"{len(levels)} categories{''.join(merged[:5])}", levels.tolist()
 

@@ -73,11 +73,12 @@ def _decoded(path: Any, encoding: str, errors: str) -> str:
 
 
 def _parsed(layout: Layout, reading: Reading) -> pd.DataFrame:
-    """Labels, times and categories stay text, so that "007" and "None" are as they were written."""
+    """Labels, times, groups and categories stay text, so that "007" is as it was written."""
     levels = [f for f in getattr(reading.like, "features", ()) if "=" in f]
     named = {
         reading.label,
         reading.time or "",
+        *reading.groups,
         *reading.categories,
         *(f.partition("=")[0] for f in levels),
     }

@@ -19,8 +19,8 @@ _WHO = (
 )
 _NAMES_SOMEONE = re.compile(
     rf"(?i:^({_WHO})[\W_]*(id|no|nr|num|number|code|name|key)?\W*$"
-    r"|(^|[\W_])([epsu]?id|uuid|mrn|seqn)\W*$|^id[\W_]|^((full|sur|user)[\W_]*)?name$)|[a-z](Id|ID)$"
-    r"|(编号|学号|工号|[院诊历例案证账]号|姓名|(?<![A-Za-z])ID)$"
+    r"|(^|[\W_])([epsu]?id|uuid|mrn|seqn|phone)\W*$|^id[\W_]|^((full|sur|user)[\W_]*)?name$)|[a-z](Id|ID)$"
+    r"|(编号|学号|工号|[院诊历例案证账卡机]号|姓名|(?<![A-Za-z])ID)$"
     r"|^(患者|病人|被试|受试者|用户|客户|学生|医院|学校|门店|站点)(号|名|名称|代码)?$"
 )
 # A name and a take, as in S01_3, S01-visit3, S01T2, 101A and S01_left.
@@ -37,10 +37,11 @@ def owners(cells: Texts) -> NDArray[np.intp]:
     If no name repeats, S01_1 and S01_2 may be one person's, or a name may head blank cells.
     """
     names, filled = [folded(text) for text in cells.texts], ~cells.missing[cells.index]
-    exact = abs(cells.numbers) < 1e15  # 7, 7.0 and 007 are one person
+    numbers = cells.numbers  # 7, 7.0 and 007 are one person, but 1.1 and 1.10 are two
+    exact = (abs(numbers) < 1e15) & (np.floor(numbers) == numbers)
     unique = len(cells.filled) > 0.9 * filled.sum()
-    names = _stems(names) if unique and not exact.any() else names
-    owner = pd.factorize(np.where(exact, cells.numbers, np.array(names, object)))[0][cells.index]
+    names = _stems(names) if unique and np.isnan(numbers).all() else names
+    owner = pd.factorize(np.where(exact, numbers, np.array(names, object)))[0][cells.index]
     if unique and filled[0] and filled.mean() < 0.6:
         return owner[np.flatnonzero(filled)[np.cumsum(filled) - 1]]
     return np.where(filled, owner, -1)

@@ -35,6 +35,7 @@ class Layout:
         self.names: list[Any] = list(
             options.get("names", range(len(first)) if self.header is None else first)
         )
+        self.columns = first if "usecols" in options else self.names  # all of them, used or not
         self.start = 0 if self.header is None else self.header + 1
 
     @classmethod
@@ -52,10 +53,13 @@ class Layout:
 
     def check_header(self, label: str) -> None:
         """Refuse a header that is data, or a title."""
-        if "header" in self.options or "names" in self.options:
+        if "header" in self.options:
             return
-        marks = Marks(".", None), Marks(",", None)
-        if all(is_missing(c.strip()) or any(m.reads(c.strip()) for m in marks) for c in self.names):
+        if "names" in self.options:
+            if [any(map(_is_number, cells)) for _, cells in self.head[:2]] == [False, True]:
+                raise ValueError("the first row looks like a header. To replace it, pass header=0.")
+            return
+        if all(map(_is_number, self.names)):
             raise ValueError(
                 "the header is all numbers. If it is data, pass header=None, and name the columns "
                 "by their numbers, from 0; if these are the names, pass header=0."
@@ -65,14 +69,14 @@ class Layout:
 
     def is_regular(self) -> bool:
         """Whether the first rows are as wide as the header."""
-        return all(len(cells) == len(self.names) for _, cells in self.head[self.start :])
+        return all(len(cells) == len(self.columns) for _, cells in self.head[self.start :])
 
     def check_widths(self) -> None:
         """Refuse a row that is too long, or too short, which pandas would fill up unasked."""
-        named = len(self.names) + (
+        named = len(self.columns) + (
             self.options.get("index_col") not in (None,) and self._is_indexed()
         )
-        least = named - next(i for i, n in enumerate([*self.names[::-1], 0]) if str(n).strip())
+        least = named - next(i for i, n in enumerate([*self.columns[::-1], 0]) if str(n).strip())
         rows = islice(self._rows(), self.start, None)
         for line, cells in islice(rows, self.options.get("nrows")):
             if any(0 < cell.count("\n") * (named - 1) == cell.count(self.sep) for cell in cells):
@@ -92,7 +96,9 @@ class Layout:
     def _is_indexed(self) -> bool:
         """Whether every row has one cell more than the header, and not just a final separator."""
         rows = [cells for _, cells in self.head[self.start :]]
-        return {len(cells) for cells in rows} == {len(self.names) + 1} and any(c[-1] for c in rows)
+        return {len(cells) for cells in rows} == {len(self.columns) + 1} and any(
+            c[-1] for c in rows
+        )
 
     def _fit(self, label: str) -> tuple[bool, ...]:
         widths = [len(cells) - len(self.names) for _, cells in self.head[self.start :]]
@@ -134,6 +140,10 @@ class Layout:
         for line, cells in enumerate(rows):
             if not skip(line) and (len(cells) > 1 or "".join(cells).strip()):
                 yield line, cells
+
+
+def _is_number(cell: str) -> bool:
+    return is_missing(cell.strip()) or any(Marks(mark, None).reads(cell.strip()) for mark in ".,")
 
 
 def _pattern(sep: str) -> str:

@@ -28,7 +28,12 @@ class Texts:
     """A column's distinct `texts`, and each row's `index` among them. Its `gaps` become ""."""
 
     def __init__(self, name: str, column: pd.Series, marks: Marks, gaps: Sequence[Any] = ()):
-        index, cells = pd.factorize(column)  # -1 is a missing cell
+        try:
+            index, cells = pd.factorize(column)  # -1 is a missing cell
+        except TypeError:
+            raise ValueError(
+                f"column {name!r} has lists or the like; pass one value a cell."
+            ) from None
         written = [tidy(marks.text(cell)) for cell in cells.tolist()] + [""] * int(-1 in index)
         if gaps:  # by value, so that 0 matches "0.00"
             named = {tidy(marks.text(gap)) for gap in gaps}

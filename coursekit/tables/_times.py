@@ -19,8 +19,8 @@ _DATE = re.compile(
     re.I,
 )
 _SHORT_YEARS = [
-    f"{mark.join(order)}{clock}"
-    for order in (("%d", "%m", "%y"), ("%m", "%d", "%y"), ("%d", "%b", "%y"), ("%b", "%y"))
+    mark.join(f"%{part}" for part in order) + clock
+    for order in ("dmy", "mdy", "ymd", "dby", "by")
     for mark in "/-."
     for clock in ("", " %H:%M", " %H:%M:%S")
 ]  # pandas guesses none of these
@@ -37,13 +37,17 @@ def ranks(cells: Texts, date_format: str | None) -> NDArray[np.intp]:
     cells.refuse(cells.missing, "but every row needs a time. Fill it, or delete the row.")
     if date_format is None and np.isfinite(cells.numbers).all():
         cells.refuse(
-            _day_or_month_first(cells.texts),
+            _are_no_amounts(cells.texts),
             "which as a number would be out of order. Say how it is written, as in "
             'date_format="%m.%Y" or date_format="%d%m%Y".',
         )
         return _ranked(cells.numbers)[cells.index]
     texts = cells.texts if date_format else list(map(_plain, cells.texts))
     read = {way: _dates(texts, way) for way in ([date_format] if date_format else _formats(texts))}
+    if (
+        date_format and read[date_format].isna().all()
+    ):  # A workbook's dates have no way of their own.
+        read["ISO8601"] = _dates([text if "-" in text else "" for text in texts], "ISO8601")
     orders = {way: _ranked(dates.asi8) for way, dates in read.items() if not dates.hasnans}
     if not orders:
         cells.refuse(
@@ -61,16 +65,21 @@ def ranks(cells: Texts, date_format: str | None) -> NDArray[np.intp]:
     return orders[first][cells.index]
 
 
-def _day_or_month_first(numbers: list[str]) -> NDArray[np.bool_]:
-    """Such as 01.2010, 03022023 and 02.01, but not 20230203, 201901 or a count such as 007."""
+def _are_no_amounts(numbers: list[str]) -> NDArray[np.bool_]:
+    """Such as 01.2010, 03022023, 02.01, and 2020.9 beside 2020.11; but not 20230203 or 007."""
     ends_in_year = all(re.fullmatch(r"(\d\d?\.|\d{1,4})(19|20)\d\d", text) for text in numbers)
     starts_with_year = all(re.match(r"(19|20)\d\d(0[1-9]|1[0-2])", text) for text in numbers)
     padded = np.array([bool(re.fullmatch(r"0\d\.\d\d", text)) for text in numbers])
-    return padded | (ends_in_year and not starts_with_year)
+    parts = [re.fullmatch(r"\d+\.([1-9]|[12]\d|3[01])", text) for text in numbers]
+    unpadded = {part and len(part[1]) for part in parts} == {1, 2}
+    return padded | unpadded | (ends_in_year and not starts_with_year)
 
 
 def _plain(text: str) -> str:
     """With a year that comes first parted by hyphens, as in 2024-1-5 for 2024年1月5日."""
+    text = re.sub(
+        r"([上下])午 *(.*)", lambda at: f"{at[2]} {'AM' if at[1] == '上' else 'PM'}", text
+    )
     text = re.sub(r"^(\d{4})[- ]?Q([1-4])$", lambda found: f"{found[1]}-{3 * int(found[2])}", text)
     text = re.sub(r"^(\d{4})[年/.](\d\d?)(?:[月/.](\d\d?)日?|月)? *", r"\1-\2-\3 ", narrowed(text))
     return text.strip().removesuffix("-")

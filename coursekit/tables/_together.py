@@ -55,8 +55,15 @@ def rows(table: Cells, values: NDArray, y: NDArray) -> Rows:
     if time is not None:
         group = time if group is None else _by_mean_time(group, time)
     if reading.sample and reading.sample < len(kept):
-        account.append(f"The rows are a random sample of the table's {len(kept)}.")
-        kept = _sampled(kept, kept if group is None else group[kept], reading.sample)
+        drawn = _sampled(kept, kept if group is None else group[kept], reading.sample)
+        account.append(
+            f"The {len(drawn)} rows here are a random sample of the table's {len(kept)}."
+        )
+        if group is not None and time is None:
+            account.append(f"They hold {len(np.unique(group[drawn]))} of its groups.")
+        if missed := np.setdiff1d(y, y[drawn]).tolist():
+            account.append(f"They have no row of the rare classes {missed}.")
+        kept = drawn
     if group is None:
         account.insert(0, "The rows are taken to be independent, and are split at random.")
         return Rows(kept, y[kept], " ".join(account), witnesses)
@@ -129,7 +136,7 @@ def _as_groups(table: Cells, names: list[str], group: Codes) -> str:
     count, texts = len(np.unique(group)), len(table.texts(names[0]).filled)
     stems = ", less the last part of each name" if count < texts / 1.5 else ""
     table.notes |= dict.fromkeys(names, f"no feature; it makes {count} groups{stems}")
-    return f"The rows form {count} groups by {str(names)[1:-1]}{stems}, and no split parts a group."
+    return f"The table has {count} groups by {str(names)[1:-1]}{stems}, and no split parts a group."
 
 
 def _as_time(table: Cells, name: str) -> str:

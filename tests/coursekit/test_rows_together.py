@@ -92,6 +92,7 @@ def test_groups_that_keep_nothing_together_are_refused(column, cause):
     [
         DAYS,
         np.arange(200) / 2,
+        [f"2024/3/{1 + i // 20} {'上下'[i // 10 % 2]}午{1 + i % 10}:00:00" for i in range(200)],
         [f"{1970 + i // 4}Q{i % 4 + 1}" for i in range(200)],
         *(DAYS.strftime(way) for way in ("%d/%m/%Y", "%m/%d/%y %H:%M", "%d.%m.%Y", "%d %b %Y")),
         [f"{day.year}年{day.month}月{day.day}日" for day in DAYS],
@@ -168,7 +169,7 @@ def test_a_record_under_two_names_joins_them():
 def test_a_sample_takes_whole_groups_and_says_so():
     data = from_frame(visits(who=WHO), "kind", groups="who", sample=52)
     assert np.unique(data.y.groups, return_counts=True)[1].tolist() == [5] * 10
-    assert "sample of the table's 200" in data.together
+    assert "sample of the table's 200. They hold 10 of its groups" in data.together
 
 
 def test_people_may_be_numbered_anew_at_each_site():
@@ -212,3 +213,28 @@ def test_a_rare_class_that_was_copied_to_balance_the_table_is_found():
     rows = np.append(np.arange(200), np.repeat(np.arange(200, 210), 20))
     frame = pd.DataFrame(np.random.default_rng(0).normal(size=(210, 4))[rows])
     assert same_groups(from_frame(frame.assign(kind=rows >= 200), "kind").y.groups, rows)
+
+
+@pytest.mark.parametrize(
+    ("written", "way"),
+    [
+        (DAYS.strftime("%y-%m-%d"), "%y-%m-%d"),
+        ([f"{2000 + i // 12}.{i % 12 + 1}" for i in range(200)], "%Y.%m"),
+    ],
+)
+def test_a_time_with_another_reading_is_never_guessed(written, way):
+    with pytest.raises(ValueError, match="date_format"):
+        from_frame(visits(when=written), "kind", time="when")
+    data = from_frame(visits(when=written), "kind", time="when", date_format=way)
+    assert_array_equal(data.y.groups, np.arange(200))
+
+
+def test_an_index_may_say_whose_row_this_is_or_when():
+    frame = visits(patient=WHO, when=DAYS).set_index(["patient", "when"])
+    assert same_groups(from_frame(frame, "kind").y.groups, WHO)
+    assert from_frame(frame, "kind", time="when").X.shape == (200, 6)
+
+
+def test_a_sample_names_a_class_that_it_missed():
+    frame = visits().assign(kind=np.append(2, np.arange(199) % 2))
+    assert "no row of the rare classes [2]" in from_frame(frame, "kind", sample=10).together

@@ -483,3 +483,29 @@ def test_a_second_file_has_no_header_if_the_first_had_none(tmp_path):
     (tmp_path / "b.csv").write_text("2,99,?\n")
     train = read_csv(tmp_path / "a.csv", 2, header=None)
     assert read_csv(tmp_path / "b.csv", 2, like=train).X.tolist() == [[2, 99]]
+
+
+@pytest.mark.parametrize("cycle", [range(1, 11), range(24), range(2010, 2022)])
+def test_a_measurement_that_goes_round_stays(cycle):
+    assert from_frame(table(np.resize(cycle, 120), list("abbabab") * 18), "kind").features == (
+        "x",
+        "noise",
+    )
+
+
+def test_names_may_replace_a_header_or_name_the_columns_that_are_used(tmp_path):
+    renaming = partial(read, tmp_path, CLEAN, names=["a", "b", "kind"])
+    assert cured(renaming, {"header": 0}).features == ("a", "b")
+    data = read(tmp_path, CLEAN, names=["a", "kind"], usecols=[0, 2], header=0)
+    assert (data.X.tolist(), data.y[2]) == ([[1.5], [-2.25], [3]], "007")
+
+
+def test_per_cents_in_one_file_alone_are_refused():
+    with pytest.raises(ValueError, match="'x' has % signs in only one"):
+        from_frame(table([25, 30]), "kind", like=from_frame(table(["24%", "5%"]), "kind"))
+
+
+@pytest.mark.parametrize(("cell", "cause"), [([1], "lists"), (np.inf, "not a plain number")])
+def test_an_odd_cell_in_a_frame_is_named(cell, cause):
+    with pytest.raises(ValueError, match=f"column 'x'.*{cause}"):
+        from_frame(table([cell, *[0.5] * 20, cell]), "kind")
