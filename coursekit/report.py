@@ -94,7 +94,8 @@ def describe(data: Dataset) -> dict[str, list[Any]]:
         ]
     }
     if notes := getattr(data, "notes", None):
-        options = ", ".join(f"{k}={v!r}" for k, v in getattr(data, "options", {}).items())
+        given = getattr(data, "options", None) or {}
+        options = ", ".join(f"{option}={value!r}" for option, value in given.items())
         sections["The columns"] = [
             f"The table was read with {f'the options {options}' if options else 'no options'}.",
             {name: {"what was done": note} for name, note in _briefly(notes).items()},

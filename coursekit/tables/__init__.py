@@ -21,7 +21,7 @@ a text column, and 50 million entries in `X`.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from os import PathLike
 from typing import Any
 
@@ -47,7 +47,7 @@ class Table(Dataset):
 
     notes: dict[str, str]
     together: str = ""
-    options: dict[str, Any] = field(default_factory=dict)
+    options: dict[str, Any] | None = None
 
 
 def read_csv(
@@ -78,12 +78,12 @@ def read_csv(
     """
     try:
         reading = Reading.of(locals())
-        if (first := getattr(like, "options", {})).get("header", 0) is None:
+        if (first := getattr(like, "options", None) or {}).get("header", 0) is None:
             options = {key: first[key] for key in ("header", "names") if key in first} | options
         table = _table(_files.read(path, reading, options), reading)
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from None
-    return replace(table, options=table.options | options)
+    return replace(table, options=reading.stated() | options)
 
 
 def from_frame(

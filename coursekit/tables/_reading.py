@@ -39,7 +39,7 @@ class Reading:
         given = {field.name: arguments[field.name] for field in fields(cls)}
         if not isinstance(given["like"], Dataset | None):
             raise ValueError("like must be the training data, as read_csv returned it.")
-        first = getattr(given["like"], "options", {})
+        first = getattr(given["like"], "options", None) or {}
         own_marks = given["decimal"] or given["thousands"]
         for option in _INHERITED[2:] if own_marks else _INHERITED:
             given[option] = first.get(option) if given[option] is None else given[option]

@@ -150,7 +150,8 @@ def _as_time(table: Cells, name: str) -> str:
 def _linked(group: Codes, same: Codes) -> Codes:
     """The groups, joined wherever a row of one is the `same` as a row of another."""
     n, group, same = len(group), pd.factorize(group)[0], pd.factorize(same)[0]
-    links = coo_array((np.ones(n), (group, n + same)), shape=(2 * n, 2 * n))
+    ends = np.array([group, n + same], np.int32)  # SciPy 1.11 takes no wider index
+    links = coo_array((np.ones(n), tuple(ends)), shape=(2 * n, 2 * n))
     return csgraph.connected_components(links, directed=False)[1][group].astype(np.intp)
 
 
