@@ -34,31 +34,25 @@ def rows(table: Cells, values: NDArray, y: NDArray) -> Rows:
     stated = reading.groups or reading.time
     group, time, account = _stated(table) if stated else _found(table, classes)
     rest = [classes] if time is None else [classes, time]
-    same, may_be_copies, are_copies = _copies.repeats(np.column_stack([values, *rest]))
-    first, dropping = (
-        np.flatnonzero(~pd.Index(same).duplicated()),
-        reading.drop_repeats and are_copies,
-    )
-    kept, witnesses = (first if only else np.arange(n) for only in (dropping, may_be_copies))
+    repeats = _copies.repeats(np.column_stack([values, *rest]))
+    first = np.flatnonzero(~pd.Index(repeats.same).duplicated())
+    dropping = reading.drop_repeats and repeats.are_copies
+    sharing = repeats.may_be_copies and not reading.independent
+    kept = first if dropping else np.arange(n)
+    witnesses = first if repeats.may_be_copies else np.arange(n)
     if group is not None:
         witnesses = witnesses[~pd.MultiIndex.from_arrays([group, classes])[witnesses].duplicated()]
     if len(first) < n:
-        sharing = may_be_copies and not reading.independent
-        fate = "and each shares its twin's fold" if sharing else "and stay, as asked"
-        fate = (
-            "and are left out" if dropping else fate if may_be_copies else "no more than by chance"
-        )
-        verb = "look like copies of" if may_be_copies else "repeat"
-        account.append(f"{n - len(first)} of the {n} rows {verb} an earlier one, {fate}.")
-        if sharing and (group is not None or (time is None and not dropping)):
-            group = same if group is None else _linked(group, same)
+        account.append(f"{n - len(first)} of the {n} rows {_fate(repeats, dropping, sharing)}.")
+    if sharing and group is not None:
+        group = _linked(group, repeats.same)
+    elif sharing and time is None and not dropping:
+        group = repeats.same
     if time is not None:
         group = time if group is None else _by_mean_time(group, time)
     if reading.sample and reading.sample < len(kept):
         drawn = _sampled(kept, kept if group is None else group[kept], reading.sample)
-        account.append(
-            f"The {len(drawn)} rows here are a random sample of the table's {len(kept)}."
-        )
+        account.append(f"The {len(drawn)} rows are a random sample of the table's {len(kept)}.")
         if group is not None and time is None:
             account.append(f"They hold {len(np.unique(group[drawn]))} of its groups.")
         if missed := np.setdiff1d(y, y[drawn]).tolist():
@@ -71,6 +65,13 @@ def rows(table: Cells, values: NDArray, y: NDArray) -> Rows:
     return Rows(kept, labels, " ".join(account), witnesses)
 
 
+def _fate(repeats: _copies.Repeats, dropping: bool, sharing: bool) -> str:
+    if not repeats.may_be_copies:
+        return "repeat an earlier one, no more than by chance"
+    kept = "each shares its twin's fold" if sharing else "stay, as asked"
+    return f"look like copies of an earlier one, and {'are left out' if dropping else kept}"
+
+
 def _stated(table: Cells) -> tuple[Codes | None, Codes | None, list[str]]:
     reading, group, time, account = table.reading, None, None, []
     if names := reading.groups:
@@ -79,7 +80,7 @@ def _stated(table: Cells) -> tuple[Codes | None, Codes | None, list[str]]:
             cells = table.texts(name)
             cells.refuse(cells.missing & (owner < 0).any(), "but every row needs a group. Fill it.")
         group = pd.MultiIndex.from_arrays(owners).factorize()[0]
-        if len(np.unique(group)) == len(group):
+        if len(np.unique(group)) == len(group) and reading.like is None:
             raise ValueError(
                 f"every row has its own {names[0]!r}, so groups keeps none together. If part of it "
                 "names a person, put that part in a column of its own, and name that. If each "
@@ -102,11 +103,8 @@ def _found(table: Cells, classes: Codes) -> tuple[Codes | None, Codes | None, li
         name for name, note in table.notes.items() if note.startswith(("ignored", "left out"))
     ]
     why = "This is because {!r} looks like {}; if the rows are independent, pass independent=True."
-    alone = np.arange(len(classes)) + len(classes)  # for the rows that have no owner
-    ids = _identities.suspected(table, unused)
-    counts = {name: len(np.unique(owner)) for name, owner in ids.items()}
-    if name := min((name for name in ids if counts[name] >= 5), key=counts.__getitem__, default=""):
-        group = np.where(ids[name] < 0, alone, ids[name])
+    if found := _widest(_identities.suspected(table, unused)):
+        name, group = found
         return group, None, [_as_groups(table, [name], group), why.format(name, "an ID")]
     for name in unused:
         if not table.numeric[table.place[name]] and _times.dated(table.texts(name)).any():
@@ -115,6 +113,18 @@ def _found(table: Cells, classes: Codes) -> tuple[Codes | None, Codes | None, li
                 account = [_as_time(table, name), why.format(name, "a date, with labels in spells")]
                 return None, time, account
     return None, None, []
+
+
+def _widest(ids: dict[str, Codes]) -> tuple[str, Codes] | None:
+    """The ID with the most owners, or one that holds them whole, as a clinic does patients."""
+    best = None
+    for name in sorted(ids, key=lambda name: -len(np.unique(ids[name]))):
+        alone = len(ids[name]) + np.arange(len(ids[name]))  # for the rows that have no owner
+        group = np.where(ids[name] < 0, alone, ids[name])
+        nested = best is None or len({*zip(best[1], group, strict=True)}) == len({*best[1]})
+        if nested and len(np.unique(group)) >= 5:
+            best = name, group
+    return best
 
 
 def _order(table: Cells, name: str) -> Codes:

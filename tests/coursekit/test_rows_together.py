@@ -238,3 +238,10 @@ def test_an_index_may_say_whose_row_this_is_or_when():
 def test_a_sample_names_a_class_that_it_missed():
     frame = visits().assign(kind=np.append(2, np.arange(199) % 2))
     assert "no row of the rare classes [2]" in from_frame(frame, "kind", sample=10).together
+
+
+def test_of_several_ignored_ids_none_parts_a_patient():
+    frame = visits(visit_id=VISIT, patient=WHO, clinic=WHO // 4)
+    ignored = ["visit_id", "patient", "clinic"]
+    assert same_groups(from_frame(frame, "kind", ignore=ignored).y.groups, WHO // 4)
+    assert same_groups(from_frame(frame.assign(clinic=1), "kind", ignore=ignored).y.groups, WHO)
