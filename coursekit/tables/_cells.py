@@ -20,7 +20,7 @@ def refuse_beyond(count: int, limit: int, things: str) -> None:
 
 def holds_numbers(frame: pd.DataFrame) -> np.ndarray:
     """Which columns are stored as plain numbers, and so need no reading cell by cell."""
-    return np.array([isinstance(t, np.dtype) and t.char in "dlqihbB" for t in frame.dtypes], bool)
+    return np.array([getattr(t, "char", "O") in "dlqihbB" for t in frame.dtypes.tolist()], bool)
 
 
 class Cells:
@@ -38,7 +38,10 @@ class Cells:
         refuse_beyond(len(frame), MOST_ROWS, "rows")
         refuse_beyond(frame.shape[1], MOST_COLUMNS, "columns")
         self.numeric, self.numbers = holds_numbers(frame), np.full(frame.shape, np.nan, order="F")
-        self.numbers[:, self.numeric] = frame.loc[:, self.numeric].to_numpy(float)
+        if frame.shape[1] > len(frame):  # pandas is slow to select among thousands of columns
+            self.numbers[:, self.numeric] = frame.to_numpy()[:, self.numeric]
+        else:
+            self.numbers[:, self.numeric] = frame.loc[:, self.numeric].to_numpy(float)
         blank = np.array(np.isnan(self.numbers).all(axis=1))
         if blank.any():
             blank[blank] = [all(map(_is_blank, row)) for row in frame.loc[blank].to_numpy()]

@@ -20,17 +20,8 @@ from coursekit.tables._texts import Texts, folded
 
 MOST_BYTES, MOST_WORKBOOK_BYTES = 100_000_000, 25_000_000
 
-_GAPS = [
-    "",
-    "NA",
-    "N/A",
-    "#N/A",
-    "NaN",
-    "nan",
-    "null",
-    "NULL",
-    "?",
-]  # the usual spellings, for speed
+# The usual spellings of a gap, so that a column with one is still read as numbers.
+_GAPS = ["", "NA", "N/A", "#N/A", "NaN", "nan", "null", "NULL", "?"]
 _GROUPED = re.compile(r"[-+]?[1-9]\d?\d?\.\d{3}")
 
 
@@ -75,13 +66,8 @@ def _decoded(path: Any, encoding: str, errors: str) -> str:
 def _parsed(layout: Layout, reading: Reading) -> pd.DataFrame:
     """Labels, times, groups and categories stay text, so that "007" is as it was written."""
     levels = [f for f in getattr(reading.like, "features", ()) if "=" in f]
-    named = {
-        reading.label,
-        reading.time or "",
-        *reading.groups,
-        *reading.categories,
-        *(f.partition("=")[0] for f in levels),
-    }
+    named = [reading.label, reading.time or "", *reading.groups, *reading.categories]
+    named += [feature.partition("=")[0] for feature in levels]
     wanted = {folded(name) for name in named if name}
     as_text = [name for name in layout.names if folded(str(name)) in wanted]
     if not (regular := layout.is_regular()):
