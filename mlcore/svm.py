@@ -22,23 +22,10 @@ from mlcore._solvers.svm.gram import gram, gram_times
 from mlcore.kernels import Kernel, Linear, Polynomial
 
 __all__ = [
-    "SVM",
-    "InseparableError",
-    "distance",
-    "dual_objective",
-    "fit",
-    "geometric_margin",
-    "hinge",
-    "kkt_kinds",
-    "margin",
-    "offset",
-    "path",
-    "primal_objective",
-    "recover_intercept",
-    "smo_step",
-    "subgradient",
-    "textbook_fit",
-]
+    "SVM", "InseparableError", "distance", "dual_objective", "fit", "geometric_margin", "hinge",
+    "kkt_kinds", "margin", "offset", "path", "primal_objective", "recover_intercept", "smo_step",
+    "subgradient", "textbook_fit",
+]  # fmt: skip
 
 _LINEAR = Linear()
 
