@@ -164,9 +164,11 @@ def wilcoxon(errors_a: ArrayLike, errors_b: ArrayLike) -> Wilcoxon:
     and beyond that from the normal distribution with mean Σ rᵢ/2 and variance Σ rᵢ²/4.
     """
     a = check.vector(errors_a, "errors_a")
-    signed = _signed_ranks(a, check.vector(errors_b, "errors_b", len(a)))
-    ranks, exact = abs(signed), len(signed) <= _EXACT_WILCOXON
-    sum_a, sum_b = float(ranks[signed < 0].sum()), float(ranks[signed > 0].sum())
+    b = check.vector(errors_b, "errors_b", len(a))
+    d, rounding = a - b, _ROUNDING * np.maximum(abs(a), abs(b))
+    d, rounding = d[abs(d) > rounding], rounding[abs(d) > rounding]
+    ranks, exact = _ranks(abs(d), rounding), len(d) <= _EXACT_WILCOXON
+    sum_a, sum_b = float(ranks[d < 0].sum()), float(ranks[d > 0].sum())
     T = min(sum_a, sum_b)
     if exact:
         tail = _rank_sum_chances(ranks)[: int(2 * T) + 1].sum()
@@ -193,7 +195,7 @@ def friedman(errors: ArrayLike, alpha: float = 0.05) -> Friedman:
             "errors must be a table of at least two data sets (rows) by two learners (columns), "
             f"but has shape {errors.shape}"
         )
-    (N, M), ranks = errors.shape, _ranks(errors)
+    (N, M), ranks = errors.shape, _ranks(errors, _ROUNDING / 2 * abs(errors))
     chi2 = float(12 * np.sum((ranks - (M + 1) / 2).sum(axis=0) ** 2) / (N * M * (M + 1)))
     f = (N - 1) * chi2 / (N * (M - 1) - chi2) if chi2 < N * (M - 1) else math.inf
     p, exact = _friedman_p(ranks[np.ptp(ranks, axis=1) > 0])
@@ -234,15 +236,14 @@ def _t_test(difference: float, spread: float, factor: float, df: int) -> TTest:
     return TTest(float(t), float(2 * stats.t.sf(abs(t), df)), df)
 
 
-def _signed_ranks(a: Floats, b: Floats) -> Floats:
-    """The ranks of the non-zero |a − b|, rising, with the signs of a − b. Rounding parts no tie."""
-    d, rounding = a - b, _ROUNDING * np.maximum(abs(a), abs(b))
-    order = [i for i in np.argsort(abs(d)) if abs(d[i]) > rounding[i]]
-    d, rounding = d[order], rounding[order]
-    starts = np.diff(abs(d), prepend=-np.inf) > rounding + np.roll(rounding, 1)
-    group = np.cumsum(starts) - 1
-    tied = np.bincount(group)
-    return np.sign(d) * (np.cumsum(tied) - (tied - 1) / 2)[group]
+def _ranks(values: Floats, rounding: Floats) -> Floats:
+    """Ranks in each row, from 1. Values within their `rounding` tie, and share their mean rank."""
+    order = np.argsort(values)
+    values, rounding = (np.take_along_axis(A, order, -1) for A in (values, rounding))
+    starts = np.diff(values, prepend=-np.inf) > rounding + np.roll(rounding, 1, axis=-1)
+    tie, places = np.cumsum(starts) - 1, np.indices(order.shape)[-1].ravel() + 1
+    shared = np.bincount(tie, places) / np.bincount(tie)
+    return np.take_along_axis(shared[tie].reshape(order.shape), np.argsort(order), -1)
 
 
 def _rank_sum_chances(ranks: Floats) -> Floats:
@@ -289,11 +290,3 @@ def _square_sum_chances(rows: tuple[tuple[int, ...], ...]) -> Floats:
         sums = (sums[first, None] + orders).reshape(-1, M)
         chances = np.repeat(np.bincount(same, chances) / len(orders), len(orders))
     return np.bincount(np.einsum("ij,ij->i", sums, sums, dtype=np.intp), chances).astype(float)
-
-
-def _ranks(errors: Floats) -> Floats:
-    """Ranks within each row, from 1; tied errors share the mean of their ranks."""
-    ordered = np.sort(errors, axis=1)
-    steps = ~np.isclose(ordered[:, 1:], ordered[:, :-1], rtol=_ROUNDING, atol=0)
-    levels = np.sum(steps[:, None, :] & (errors[:, :, None] >= ordered[:, None, 1:]), axis=2)
-    return (len(levels.T) + 1 + np.sign(levels[:, :, None] - levels[:, None, :]).sum(axis=2)) / 2
