@@ -8,7 +8,7 @@ To weight the classes, use `class_weight="balanced"`. A dict is refused, since i
 the sides −1 and +1 of every contest, and not your classes.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import combinations
 from typing import Any
@@ -96,40 +96,35 @@ class OneVsRest:
 
 def one_vs_one(fit: Fit, X: ArrayLike, y: ArrayLike) -> OneVsOne:
     """Fit a model to the rows of `X` (n, d) of each pair of classes in `y` (n,)."""
-    X, columns, classes, index = _arguments(fit, X, y)
-    pairs, models = tuple(combinations(range(len(classes)), 2)), []
-    for i, j in pairs:
-        rows = (index == i) | (index == j)
-        models.append(_contest(fit, X[rows], carried(y, 2 * (index[rows] == j) - 1, rows)))
-    return OneVsOne(classes, pairs, _checked(models), columns=columns)
+    X, columns = training(X, missing=True)
+    classes, index = check.classes(y, length=len(X))
+    pairs = tuple(combinations(range(len(classes)), 2))
+    contests = (1 * (index == j) - (index == i) for i, j in pairs)
+    return OneVsOne(classes, pairs, _fit_each(fit, X, y, contests), columns=columns)
 
 
 def one_vs_rest(fit: Fit, X: ArrayLike, y: ArrayLike) -> OneVsRest:
     """Fit a model to all of `X` (n, d) for each class in `y` (n,), with that class as +1."""
-    X, columns, classes, index = _arguments(fit, X, y)
-    models = [_contest(fit, X, carried(y, 2 * (index == k) - 1)) for k in range(len(classes))]
-    return OneVsRest(classes, _checked(models), columns=columns)
+    X, columns = training(X, missing=True)
+    classes, index = check.classes(y, length=len(X))
+    contests = (2 * (index == k) - 1 for k in range(len(classes)))
+    return OneVsRest(classes, _fit_each(fit, X, y, contests), columns=columns)
 
 
-def _arguments(fit: Fit, X: ArrayLike, y: ArrayLike) -> tuple[Floats, Columns, Labels, Indices]:
+def _fit_each(fit: Fit, X: Floats, y: ArrayLike, contests: Iterable[Indices]) -> tuple[Model, ...]:
+    """A model for each contest (n,), which gives a row the side −1 or +1, or 0 to leave it out."""
     if not callable(fit):
         raise ValueError(f"fit must be a function such as svm.fit, not a {type(fit).__name__}")
-    X, columns = training(X, missing=True)
-    return X, columns, *check.classes(y, length=len(X))
-
-
-def _contest(fit: Fit, X: Floats, sides: Labels) -> Model:
-    with check.during(check.IN_CONTEST, True):
-        model = inner = fit(X, sides)
-    while hasattr(inner, "model"):
-        inner = inner.model
-    settings: Any = getattr(inner, "get_params", dict)()  # scikit-learn's, and a pipeline's
-    if any(k.endswith("class_weight") and isinstance(v, Mapping) for k, v in settings.items()):
-        raise ValueError(check.NO_DICT)
-    return model
-
-
-def _checked(models: list[Model]) -> tuple[Model, ...]:
+    models = []
+    for sides in contests:
+        rows = ... if sides.all() else sides != 0  # a model may keep X, so spare it a copy
+        with check.during(check.IN_CONTEST, True):
+            models.append(inner := fit(X[rows], carried(y, sides)[rows]))
+        while hasattr(inner, "model"):
+            inner = inner.model
+        settings: Any = getattr(inner, "get_params", dict)()  # scikit-learn's, and a pipeline's
+        if any(k.endswith("class_weight") and isinstance(v, Mapping) for k, v in settings.items()):
+            raise ValueError(check.NO_DICT)
     if not any(hasattr(models[0], name) for name in ("decision_function", "predict_proba")):
         raise ValueError("fit must return a model with decision_function(X) or predict_proba(X)")
     if len({id(model) for model in models}) < len(models):
