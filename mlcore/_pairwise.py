@@ -9,17 +9,19 @@ from numpy.typing import NDArray
 from mlcore._checks import Floats
 
 
+def blocks(n: int, size: int) -> list[slice]:
+    """Runs of rows short enough to stay in the processor's cache while they are used."""
+    return [slice(start, start + size) for start in range(0, n, size)]
+
+
 def in_blocks(function: Callable[[Floats], NDArray[Any]], X: Floats, width: int) -> NDArray[Any]:
     """`function(X)`, a few rows at a time, where it works on `width` numbers for each row."""
-    rows = 1 + 2**18 // width
-    return np.concatenate([function(X[i : i + rows]) for i in range(0, len(X), rows)])
+    return np.concatenate([function(X[rows]) for rows in blocks(len(X), 1 + 2**18 // width)])
 
 
 @np.errstate(over="ignore")
-def squared_distances(X: Floats, Z: Floats, tolerance: float = 0.0) -> Floats:
-    """‖x − z‖² (n, m) for `X` (n, d) and `Z` (m, d). With no `tolerance`, feature by feature."""
-    if tolerance:
-        return distances_to(Z, 1.0, tolerance)(X)
+def squared_distances(X: Floats, Z: Floats) -> Floats:
+    """‖x − z‖² (n, m) for `X` (n, d) and `Z` (m, d), feature by feature."""
     D, gaps = np.zeros((len(X), len(Z))), np.empty((len(X), len(Z)))
     for x, z in zip(X.T, Z.T, strict=True):
         np.subtract(x[:, None], z.copy(), out=gaps)  # a copy lies together in memory

@@ -13,7 +13,7 @@ from mlcore import fisher
 from mlcore._checks import Floats, Labels
 from mlcore._columns import Columns, aligned, training
 from mlcore._models import as_decision
-from mlcore._pairwise import in_blocks, squared_distances
+from mlcore._pairwise import distances_to, in_blocks
 from mlcore._solvers.lda import solve
 from mlcore.losses import softmax
 
@@ -86,7 +86,7 @@ class LDA:
         Z, C = self.transform(X), self.transform(self.means)
         halves = np.sum(C**2, axis=1) / 2
         nearest = np.argmax(Z @ C.T - halves, axis=1)
-        gaps = squared_distances(C[nearest], C, tolerance=1e-10)
+        gaps = distances_to(C, 1.0, tolerance=1e-10)(C[nearest])
         with np.errstate(divide="ignore"):
             return (Z - C[nearest]) @ C.T - gaps / 2 + np.log(self.priors), halves[nearest]
 

@@ -12,6 +12,7 @@ from functools import cached_property
 import numpy as np
 
 from mlcore._checks import Floats, Indices
+from mlcore._pairwise import blocks
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +43,7 @@ class Likelihood:
         """The loss and its gradient at θ."""
         pull = self.coupling @ theta @ self.penalty
         P, gradient, log_likelihood = np.empty((len(theta) + 1, len(self.Z))), pull.copy(), 0.0
-        for block in _blocks(len(self.Z), 5000):
+        for block in blocks(len(self.Z), 5000):
             Z, counts = self.Z[block], self.counts[block]
             log_p, errors, P[:, block] = _softmax(scores(theta, Z), self.index[block])
             log_likelihood += float((counts * log_p).sum())
@@ -56,7 +57,7 @@ class Likelihood:
         k, r = point.theta.shape
         root = np.sqrt(self.counts * P[1:] * ((1 - np.eye(k + 1))[1:] @ P))
         H, diagonal = np.zeros((k * r, k * r)), np.zeros((k, r, r))
-        for block in _blocks(len(Z), 1024):
+        for block in blocks(len(Z), 1024):
             for j in range(k):
                 U = root[j, block, None] * Z[block]
                 diagonal[j] += U.T @ U
@@ -82,7 +83,7 @@ class Likelihood:
         mean, penalty = weights.mean(axis=1, keepdims=True), self.penalty.diagonal() + 1e-290
         curvatures = mean * spread + (1 - spread)
         # An outlier spoils that guess, so rescale it to have the true diagonal.
-        diagonal = sum(weights[:, b] @ self.Z[b] ** 2 for b in _blocks(len(self.Z), 512))
+        diagonal = sum(weights[:, b] @ self.Z[b] ** 2 for b in blocks(len(self.Z), 512))
         scale = np.sqrt((diagonal + penalty) / (mean * G.diagonal() + penalty)).clip(1e-12)
 
         def solve(g: Floats) -> Floats:
@@ -122,8 +123,3 @@ def _softmax(S: Floats, index: Indices) -> tuple[Floats, Floats, Floats]:
     total = right + wrong
     E.ravel()[own] = -wrong
     return S.take(own) - np.log1p(wrong + (right - 1)), E / total, P / total
-
-
-def _blocks(n: int, size: int) -> list[slice]:
-    """Runs of rows short enough to stay in the processor's cache while they are used."""
-    return [slice(start, start + size) for start in range(0, n, size)]

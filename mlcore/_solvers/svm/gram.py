@@ -10,7 +10,7 @@ import numpy as np
 
 from mlcore import _checks as check
 from mlcore._checks import Floats, Indices
-from mlcore._pairwise import distances_to, in_blocks
+from mlcore._pairwise import blocks, distances_to, in_blocks
 from mlcore._solvers.span import definite
 from mlcore.kernels import RBF, Kernel, Linear, Polynomial
 
@@ -76,18 +76,15 @@ class Rows:
         """Where in `kept` the rows of these distinct `points` are, until the next call."""
         if self.used + np.count_nonzero(self.slot[points] < 0) > len(self.kept):
             self.slot[:], self.used = -1, 0
-        for batch in _batches(points[self.slot[points] < 0], 64):
-            start, self.used = self.used, self.used + len(batch)
-            self.slot[batch] = np.arange(start, self.used)
-            self.kept[start : self.used] = self.values(self.X[batch])
+        new = points[self.slot[points] < 0]
+        start, self.used = self.used, self.used + len(new)
+        self.slot[new] = np.arange(start, self.used)
+        for batch in blocks(len(new), 64):
+            self.kept[start : self.used][batch] = self.values(self.X[new[batch]])
         return self.slot[points]
 
     def times(self, points: Indices, weights: Floats) -> Floats:
         """The weighted sum (n,) of kept rows, copied so few at a time that they stay in cache."""
         slots, weights = self.slot[points], weights.astype(self.kept.dtype)
-        batches = _batches(np.arange(len(slots)), 16 + 2**16 // len(self.X))
+        batches = blocks(len(slots), 16 + 2**16 // len(self.X))
         return sum((weights[i] @ self.kept[slots[i]] for i in batches), np.zeros(len(self.X)))
-
-
-def _batches(index: Indices, size: int) -> list[Indices]:
-    return [index[start : start + size] for start in range(0, len(index), size)]
