@@ -283,6 +283,22 @@ def test_many_classes_at_the_edge_of_separation(seed):
         assert_stationary(logistic.fit(X, y), X, y, 0)
 
 
+@seeds
+def test_a_rare_feature_of_two_far_rows_separates_only_if_they_agree(seed):
+    rng = np.random.default_rng(seed)
+    x = np.sort(rng.normal(size=300))
+    y = 10 * x + rng.logistic(size=300) > 0
+    assert_separable(np.column_stack([x, np.isin(x, x[[0, 1]])]), y)
+    assert logistic.fit(np.column_stack([x, np.isin(x, x[[0, -1]])]), y).converged
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_rounding_at_a_large_offset_hides_no_separation(seed):
+    X, y = noisy(600, 2, seed, d=1)
+    mix = np.random.default_rng(seed).normal(size=(2, 2))
+    assert_separable(np.column_stack([X, np.arange(600) == 7]) @ mix + 1e5, y)
+
+
 def test_one_class_of_many_apart_in_many_dimensions():
     rng = np.random.default_rng(0)
     X, y = rng.normal(size=(4000, 30)), np.arange(4000) % 10

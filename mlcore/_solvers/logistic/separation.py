@@ -5,12 +5,10 @@ some θ makes no margin negative and one positive: the loss then falls for ever 
 separation is complete if every margin against a rival is positive, and quasi-complete otherwise.
 The textbook cannot tell either from convergence, since the gradient fades to 0 in all three cases.
 
-Usually a few Newton steps give a proof either way. If not, look among the θ whose margins M have a
-fixed positive sum for the least ½‖λ‖² with M + λ ≥ 0. That is 0 just when the data is separable.
+Usually a few Newton steps give a proof either way. If not, minimise a loss whose slope −λ at a
+margin M has λ(M + λ) = 1. It fades as 1/M, not as exp(−M), so rounding hides no sample. Either θ
+or its step comes to separate, or the pulls λ > 0 come to balance, which shows that no θ can.
 """
-
-from collections.abc import Callable
-from functools import partial
 
 import numpy as np
 
@@ -53,7 +51,7 @@ def _coordinates(X: Floats) -> tuple[Floats, float]:
 
 
 def _search(Z: Floats, tolerance: float, index: Indices) -> bool | None:
-    """An interior-point method: Newton steps on λ(M + λ) = μ for each margin, as μ falls to 0."""
+    """An interior-point method: Newton steps on λ(M + λ) = 1 for each margin, from θ = 0."""
     own, size = (index, np.arange(len(Z))), np.linalg.norm(Z, axis=1)
     rival = np.arange(index.max() + 1)[:, None] != index
 
@@ -65,48 +63,29 @@ def _search(Z: Floats, tolerance: float, index: Indices) -> bool | None:
         """The gradient in θ (K, r) of the margins (K, n), summed with these weights."""
         return np.where(rival, -weights, np.sum(rival * weights, axis=0)) @ Z
 
-    def bend(weights: Floats, v: Floats) -> Floats:
-        return _across(axis, pull(weights * margins(v)))
+    def solve(weights: Floats, goal: Floats) -> Floats:
+        """Newton's step. The rough guess takes each class alone, damped to have an inverse."""
+        each = np.where(rival, weights, np.sum(rival * weights, axis=0)) + 1e-14
+        inverses = np.linalg.inv([Z.T * w @ Z for w in each])
 
-    total = pull(np.ones(rival.shape))
-    if (length := np.linalg.norm(total)) < 0.5:  # a separating unit θ would make it at least 1
-        return False
-    theta = axis = total / length
-    lack = np.maximum(-margins(theta), 0) + margins(theta).std()  # λ
-    surplus = margins(theta) + lack  # M + λ, carried along so that rounding cannot make it 0
+        def rough(g: Floats) -> Floats:
+            step = np.einsum("kab,kb->ka", inverses, g)
+            return step - step.mean(axis=0)
+
+        return conjugate_gradients(lambda v: pull(weights * margins(v)), goal, rough, 1000, 0.01)[0]
+
+    theta = np.zeros((len(rival), Z.shape[1]))
+    lack, surplus = np.ones((2, *rival.shape))  # λ, and M + λ, which rounding must not make 0
     for _ in range(MAX_STEPS):
-        M, force = margins(theta), pull(lack)
-        if np.all(-tolerance * size * np.linalg.norm(theta) <= M):
-            return True
-        if np.linalg.norm(_across(axis, force)) * length < -np.vdot(force, axis):
-            return False  # a separating θ would have a negative sum of margins weighted by λ
-        weights = lack / (surplus + lack)
-        aim = (np.mean(lack * surplus) / 5 - lack * surplus) / (surplus + lack)
-        damped = weights + 1e-13  # or the system would become singular
-        rough = _by_class(Z, np.where(rival, damped, np.sum(rival * damped, axis=0)), axis)
-        goal = _across(axis, pull(lack + aim))
-        step, _ = conjugate_gradients(partial(bend, damped), goal, rough, 1000, 0.01)
+        if np.linalg.norm(pull(lack)) < lack.min() / 2:
+            return False  # along a separating unit θ the pull would be at least the least λ
+        weights, aim = lack / (surplus + lack), (1 - lack * surplus) / (surplus + lack)
+        step = solve(weights, pull(lack + aim))
         rise = margins(step)
         change = aim - weights * rise
         share = 1 / max(1, -min(np.min(change / lack), np.min((rise + change) / surplus)) / 0.95)
         theta, lack = theta + share * step, lack + share * change
         surplus = surplus + share * (rise + change)
+        if any(np.all(-tolerance * size * np.linalg.norm(v) <= margins(v)) for v in (theta, step)):
+            return True
     return None
-
-
-def _by_class(Z: Floats, weights: Floats, axis: Floats) -> Callable[[Floats], Floats]:
-    """A rough solver of Newton's system: each class alone, and then no step along `axis`."""
-    inverses = np.linalg.inv([Z.T * w @ Z for w in weights])
-    sideways = np.einsum("kab,kb->ka", inverses, axis)
-
-    def solve(g: Floats) -> Floats:
-        step = np.einsum("kab,kb->ka", inverses, g)
-        step -= np.vdot(step, axis) / np.vdot(sideways, axis) * sideways
-        return _across(axis, step - step.mean(axis=0))
-
-    return solve
-
-
-def _across(axis: Floats, v: Floats) -> Floats:
-    """The part of `v` that leaves the sum of the margins alone."""
-    return v - np.vdot(v, axis) * axis
