@@ -21,13 +21,17 @@ def median(A: Floats) -> Floats:
     return np.sort(A, axis=0)[len(A) // 2]
 
 
+def cholesky(S: Floats) -> Floats | None:
+    """The upper triangular R with RᵀR = S, or None if S is not positive definite."""
+    try:
+        return np.asarray(np.linalg.cholesky(S).T, float)
+    except np.linalg.LinAlgError:
+        return None
+
+
 def definite(S: Floats, floor: float) -> bool:
     """Whether every eigenvalue of the symmetric S exceeds `floor`."""
-    try:
-        np.linalg.cholesky(S - floor * np.eye(len(S)))
-    except np.linalg.LinAlgError:
-        return False
-    return True
+    return cholesky(S - floor * np.eye(len(S))) is not None
 
 
 def root(R: Floats) -> Floats:

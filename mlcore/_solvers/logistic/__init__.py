@@ -47,15 +47,15 @@ def solve(X: Floats, index: Indices, l2: float, counts: Floats) -> Solution | No
         penalty = problem.penalty / 10 + 1e-4 * np.eye(r)  # restrains what they hardly show
         tenth = Likelihood(frame.Z[rows], index[rows], counts[rows], coupling, penalty)
         start = newton.minimise(tenth, start, steps=3)[0].theta
-    point, known, converged = newton.minimise(problem, start, FIRST_STEPS)
+    point, converged = newton.minimise(problem, start, FIRST_STEPS)
     separable = l2 == 0 and separation.separable(X, problem, point)
     if separable:
         return None
     if not converged:
-        point, known, converged = newton.minimise(problem, point.theta, MORE_STEPS)
+        point, converged = newton.minimise(problem, point.theta, MORE_STEPS)
     theta, converged = point.theta @ frame.A.T, converged and separable is not None
     if K == 2:
-        errors = design.standard_errors(frame, newton.factor(problem, point, known).R, l2)
+        errors = design.standard_errors(frame, problem.factor(point), l2)
         return Solution(theta[0], unit * point.log_likelihood, errors / np.sqrt(unit), converged)
     theta = np.insert(theta, 0, 0, axis=0)
     return Solution(theta, unit * point.log_likelihood, None, converged)

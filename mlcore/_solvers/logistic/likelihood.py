@@ -13,6 +13,7 @@ import numpy as np
 
 from mlcore._checks import Floats, Indices
 from mlcore._pairwise import blocks
+from mlcore._solvers.span import cholesky
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +27,7 @@ class Point:
     P: Floats
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Likelihood:
     """Design `Z`, each row's class `index`, and how many times each row `counts`.
 
@@ -38,6 +39,7 @@ class Likelihood:
     counts: Floats
     coupling: Floats
     penalty: Floats
+    _known: tuple[Floats, Floats] | None = None  # the last factor, and the probabilities there
 
     def at(self, theta: Floats) -> Point:
         """The loss and its gradient at θ."""
@@ -67,6 +69,21 @@ class Likelihood:
                 H -= U.T @ U
         H.reshape(k, r, k, r)[range(k), :, range(k), :] = diagonal
         return H + np.kron(self.coupling, self.penalty)
+
+    def factor(self, point: Point) -> Floats:
+        """The triangular R with RᵀR = H. The last one serves if no probability has moved since."""
+        if self._known:
+            R, P = self._known
+            still = min(1e-9 * len(self.Z), 1e-4)  # over many rows, small changes average out
+            if np.all(np.abs(point.P - P) <= still * P + 1e-200):
+                return R
+        H = self.hessian(point)
+        diagonal = np.diag(H.diagonal() + 1e-290)
+        for share in (1e-15, 1e-12, 1e-8):  # grow the diagonal by the least that lets Cholesky work
+            if (root := cholesky(H + share * diagonal)) is not None:
+                self._known = root, point.P
+                return root
+        return np.sqrt(diagonal)
 
     def hessian_times(self, point: Point, v: Floats) -> Floats:
         """Hv for v of θ's shape, without H. A few digits are enough to choose a step by."""

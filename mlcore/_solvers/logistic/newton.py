@@ -7,9 +7,7 @@ is small and conjugate gradients prove slow.
 """
 
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 
@@ -23,16 +21,9 @@ TINY, SMALL = 100, 2000  # numbers of weights
 _Map = Callable[[Floats], Floats]
 
 
-class Factor(NamedTuple):
-    """The triangular `R` with RᵀR = H, where the probabilities are `P`."""
-
-    R: Floats
-    P: Floats
-
-
-def minimise(problem: Likelihood, start: Floats, steps: int) -> tuple[Point, Factor | None, bool]:
-    """The best point, the last Hessian that was formed, and whether the method converged."""
-    point, known = problem.at(start), None
+def minimise(problem: Likelihood, start: Floats, steps: int) -> tuple[Point, bool]:
+    """The best point, and whether the method converged."""
+    point = problem.at(start)
     direct = len(start) == 1 or start.size <= TINY
     goal = TOLERANCE if direct or start.size <= SMALL else 1e-10  # there the last digits are dear
     for _ in range(steps):
@@ -42,29 +33,15 @@ def minimise(problem: Likelihood, start: Floats, steps: int) -> tuple[Point, Fac
             step, solved = conjugate_gradients(times, -g, rough, 20 + start.size // 10, 0.1)
             direct = not solved and start.size <= SMALL
         if direct:
-            known, solved = factor(problem, point, known), True
-            step = -solve_root(known.R, g.ravel()).reshape(g.shape)
+            step, solved = -solve_root(problem.factor(point), g.ravel()).reshape(g.shape), True
         fall = -np.vdot(g, step) if solved else np.inf
         if fall <= goal * point.loss:
             last = problem.at(point.theta + step)
-            return last if last.loss <= point.loss * (1 + TOLERANCE) else point, known, True
+            return last if last.loss <= point.loss * (1 + TOLERANCE) else point, True
         previous, point = point, _line_search(problem, point, step)
         if point.loss >= previous.loss:  # rounding hides whatever is left to gain
-            return point, known, bool(fall <= 1e-10 * point.loss)
-    return point, known, False
-
-
-def factor(problem: Likelihood, point: Point, known: Factor | None) -> Factor:
-    """The Hessian at `point`. The `known` one serves if no probability has moved since."""
-    still = min(1e-9 * len(problem.Z), 1e-4)  # over many rows, small changes average out
-    if known and np.all(np.abs(point.P - known.P) <= still * known.P + 1e-200):
-        return known
-    H = problem.hessian(point)
-    diagonal = np.diag(H.diagonal() + 1e-290)
-    for share in (1e-15, 1e-12, 1e-8):  # grow the diagonal by the least that lets Cholesky succeed
-        with suppress(np.linalg.LinAlgError):
-            return Factor(np.asarray(np.linalg.cholesky(H + share * diagonal).T, float), point.P)
-    return Factor(np.sqrt(diagonal), point.P)
+            return point, bool(fall <= 1e-10 * point.loss)
+    return point, False
 
 
 def conjugate_gradients(

@@ -9,7 +9,6 @@ Newton's method is applied with the two zeros replaced by a μ that shrinks at e
 costs O(nd²), and a few dozen are enough whatever C and the units of the features are.
 """
 
-from contextlib import suppress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -93,10 +92,9 @@ def _follow_central_path(A: Floats, y: Floats, reach: Floats, C: Floats) -> tupl
 def _triangular_factor(B: Floats, penalised: Floats) -> Floats:
     """R with RᵀR = BᵀB + diag(penalised): by Cholesky, or by QR if that loses too many digits."""
     normal = B.T @ B + np.diag(penalised)
-    with suppress(np.linalg.LinAlgError):
-        R = np.linalg.cholesky(normal).T
-        if (R.diagonal() ** 2 >= 1e-11 * normal.diagonal()).all():
-            return np.asarray(R, float)
+    R = span.cholesky(normal)
+    if R is not None and (R.diagonal() ** 2 >= 1e-11 * normal.diagonal()).all():
+        return R
     floor = 1e-13 * np.sqrt(normal.diagonal())  # or rounding would pass for a direction to step in
     return np.asarray(np.linalg.qr(np.vstack([B, np.diag(penalised + floor)]), mode="r"))
 
