@@ -35,7 +35,7 @@ def solve(X: Floats, index: Indices, l2: float, counts: Floats) -> Solution | No
     """
     unit = float(counts.mean())  # Dividing the whole loss by this does not move its minimum.
     counts, l2 = counts / unit, l2 / unit
-    sizes, frame = np.bincount(index, counts), design.build(X, l2)
+    sizes, frame = np.bincount(index, counts), design.Design(X, l2)
     K, r = len(sizes), frame.Z.shape[1]
     # The penalty falls on the weights less their mean over the classes, where it is least.
     coupling, root = np.eye(K - 1) - (1 / K if K > 2 else 0), np.sqrt(l2) * frame.A[1:]
@@ -55,7 +55,7 @@ def solve(X: Floats, index: Indices, l2: float, counts: Floats) -> Solution | No
         point, converged = newton.minimise(problem, point.theta, MORE_STEPS)
     theta, converged = point.theta @ frame.A.T, converged and separable is not None
     if K == 2:
-        errors = design.standard_errors(frame, problem.factor(point), l2)
+        errors = frame.standard_errors(problem.factor(point), l2)
         return Solution(theta[0], unit * point.log_likelihood, errors / np.sqrt(unit), converged)
     theta = np.insert(theta, 0, 0, axis=0)
     return Solution(theta, unit * point.log_likelihood, None, converged)

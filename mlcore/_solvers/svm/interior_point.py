@@ -9,7 +9,6 @@ Newton's method is applied with the two zeros replaced by a μ that shrinks at e
 costs O(nd²), and a few dozen are enough whatever C and the units of the features are.
 """
 
-
 import numpy as np
 from numpy.typing import NDArray
 
