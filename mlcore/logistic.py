@@ -17,7 +17,7 @@ from mlcore import descent, losses
 from mlcore._checks import ClassWeight, Floats, Indices, Labels
 from mlcore._columns import Columns, aligned, training
 from mlcore._models import best_class
-from mlcore._solvers.logistic import Solution, solve
+from mlcore._solvers.logistic import solve
 
 __all__ = ["Calibration", "Logistic", "SeparableError", "calibration_curve", "fit", "textbook_fit"]
 
@@ -78,8 +78,8 @@ def textbook_fit(X: ArrayLike, y: ArrayLike, l2: float = 0.0) -> Logistic:
     path = descent.newton(loss, gradient, hessian, start)
     theta = path.points[-1]
     errors = _standard_errors(hessian(theta)) if K == 2 else None
-    found = Solution(theta, -float(loss(theta, l2=0)), errors, path.converged)
-    return _record(classes, columns, found)
+    log_likelihood, converged = -float(loss(theta, l2=0)), path.converged
+    return Logistic(classes, *_split(theta), log_likelihood, errors, converged, columns=columns)
 
 
 def fit(X: ArrayLike, y: ArrayLike, l2: float = 0.0, class_weight: ClassWeight = None) -> Logistic:
@@ -104,10 +104,11 @@ def fit(X: ArrayLike, y: ArrayLike, l2: float = 0.0, class_weight: ClassWeight =
             "likelihood keeps rising as the weights grow and no best fit exists; add a penalty, "
             "such as l2=1.0"
         )
-    if not found.converged:
+    theta, log_likelihood, errors, converged = found
+    if not converged:
         message = "logistic regression did not converge; if the classes may be separable, raise l2"
         warnings.warn(message, check.ConvergenceWarning, stacklevel=2)
-    return _record(classes, columns, found)
+    return Logistic(classes, *_split(theta), log_likelihood, errors, converged, columns=columns)
 
 
 @dataclass(frozen=True, eq=False)
@@ -132,12 +133,11 @@ def calibration_curve(y: ArrayLike, p: ArrayLike, bins: int = 10) -> Calibration
     return Calibration(np.bincount(which, p) / counts, np.bincount(which, index) / counts, counts)
 
 
-def _record(classes: Labels, columns: Columns, found: Solution) -> Logistic:
-    theta = found.theta
+def _split(theta: Floats) -> tuple[Floats, float | Floats]:
     if theta.ndim == 1:
-        return Logistic(classes, theta[1:], float(theta[0]), *found[1:], columns=columns)
+        return theta[1:], float(theta[0])
     theta = theta - theta.mean(axis=0)  # adding one vector to every row changes no probability
-    return Logistic(classes, theta[:, 1:], theta[:, 0], *found[1:], columns=columns)
+    return theta[:, 1:], theta[:, 0]
 
 
 def _standard_errors(H: Floats) -> Floats:

@@ -8,8 +8,6 @@ to rounding, follows separable classes for ever, and needs a Hessian with (Kd)²
 - `separation` decides whether there is a minimum to reach.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 
 from mlcore._checks import Floats, Indices
@@ -19,19 +17,13 @@ from mlcore._solvers.logistic.likelihood import Likelihood
 FIRST_STEPS, MORE_STEPS = 12, 200  # before and after asking whether there is a minimum
 
 
-class Solution(NamedTuple):
-    """`theta` has the bias first, and is (d + 1,) for two classes or else (K, d + 1)."""
+def solve(
+    X: Floats, index: Indices, l2: float, counts: Floats
+) -> tuple[Floats, float, Floats | None, bool] | None:
+    """The best θ with its log-likelihood, standard errors and convergence; None if none is best.
 
-    theta: Floats
-    log_likelihood: float
-    standard_errors: Floats | None
-    converged: bool
-
-
-def solve(X: Floats, index: Indices, l2: float, counts: Floats) -> Solution | None:
-    """The best fit to `X` (n, d) and the class numbers `index` (n,), or None if none is best.
-
-    Each row counts as many times as its entry of `counts` (n,).
+    Each row of `X` (n, d) has its class number in `index` (n,), and counts as many times as its
+    entry of `counts` (n,). θ has the bias first, and is (K, d + 1), or (d + 1,) for two classes.
     """
     unit = float(counts.mean())  # Dividing the whole loss by this does not move its minimum.
     counts, l2 = counts / unit, l2 / unit
@@ -56,6 +48,5 @@ def solve(X: Floats, index: Indices, l2: float, counts: Floats) -> Solution | No
     theta, converged = point.theta @ frame.A.T, converged and separable is not None
     if K == 2:
         errors = frame.standard_errors(problem.factor(point), l2)
-        return Solution(theta[0], unit * point.log_likelihood, errors / np.sqrt(unit), converged)
-    theta = np.insert(theta, 0, 0, axis=0)
-    return Solution(theta, unit * point.log_likelihood, None, converged)
+        return theta[0], unit * point.log_likelihood, errors / np.sqrt(unit), converged
+    return np.insert(theta, 0, 0, axis=0), unit * point.log_likelihood, None, converged

@@ -4,7 +4,6 @@ Newton's steps would be the same in any coordinates, were it not for rounding. T
 Hessian squares the ratio between the features' sizes, and a ratio of 10⁸ uses up every digit.
 """
 
-
 import numpy as np
 
 from mlcore._checks import Floats
