@@ -21,13 +21,11 @@ def solve(X: Floats, index: Indices, s: float) -> tuple[Floats, Floats, Floats, 
     B = np.sqrt(counts)[:, None] * (means - mean)  # S_b = BᵀB
     noise = span.rounding(np.abs(means).max(axis=0), N)
 
-    if s > 0 and F.any():
-        ridge = np.sqrt(s / d) * float(span.lengths(span.lengths(F)))
-        F = np.sqrt(1 - s) * F
-        A = span.penalised_whitener(np.vstack([F, B]), ridge, noise)
+    ridge, F = np.sqrt(s / d) * float(span.lengths(span.lengths(F))), np.sqrt(1 - s) * F
+    A = span.whitener(np.vstack([F, B]), noise, ridge)
+    if ridge:
         within, noise = np.vstack([F @ A, ridge * A]), 0 * noise
     else:
-        A = span.whitener(np.vstack([F, B]), noise)
         within = np.vstack([F @ A, np.zeros((K, A.shape[1]))])
     _, spread, Vt = np.linalg.svd(within, full_matrices=False)
     A = A @ Vt.T

@@ -55,8 +55,18 @@ def rounding(origin: Floats, n: int) -> Floats:
     return 2 * EPS * np.sqrt(n) * np.abs(origin)
 
 
-def whitener(F: Floats, noise: Floats) -> Floats:
-    """A (d, r) with AᵀFᵀFA = I, without the directions whose spread is no more than `noise`."""
+def whitener(F: Floats, noise: Floats, ridge: float = 0.0) -> Floats:
+    """A (d, r) with Aᵀ(FᵀF + ridge² I)A = I, spanning every ridge solution on the rows of F.
+
+    It leaves out the directions whose spread is no more than `noise`.
+    """
+    if ridge:
+        F = F * (lengths(F) > noise)
+        if len(F) >= F.shape[1] / 2:
+            return whitener(np.vstack([F, ridge * np.diag(F.any(axis=0))]), 0 * noise)
+        # With far more features than rows, work in the span of the rows: the solution lies there.
+        Q, coordinates = row_basis(F)
+        return Q @ whitener(np.vstack([coordinates, ridge * np.eye(len(F))]), np.zeros(len(F)))
     scale = lengths(F)
     live = scale > noise
     _, spread, Vt = np.linalg.svd(F[:, live] / scale[live], full_matrices=False)
@@ -65,16 +75,6 @@ def whitener(F: Floats, noise: Floats) -> Floats:
     A = np.zeros((len(scale), keep.sum()))
     A[live] = V[:, keep] / spread[keep]
     return A
-
-
-def penalised_whitener(F: Floats, ridge: float, noise: Floats) -> Floats:
-    """A (d, r) with Aᵀ(FᵀF + ridge² I)A = I, spanning every ridge solution on the rows of F."""
-    F = F * (lengths(F) > noise)
-    if len(F) >= F.shape[1] / 2:
-        return whitener(np.vstack([F, ridge * np.diag(F.any(axis=0))]), 0 * noise)
-    # With far more features than rows, work in the span of the rows: the solution lies there.
-    Q, coordinates = row_basis(F)
-    return Q @ whitener(np.vstack([coordinates, ridge * np.eye(len(F))]), np.zeros(len(F)))
 
 
 def row_basis(F: Floats) -> tuple[Floats, Floats]:

@@ -34,7 +34,7 @@ class Design:
             A = np.diag(1 / np.append(np.sqrt(n), np.hypot(spread, ridge)))
             Z *= A.diagonal()
         else:
-            W = span.penalised_whitener(F, ridge, noise) if l2 else span.whitener(F, noise)
+            W = span.whitener(F, noise, ridge)
             A = np.pad(W, (1, 0))
             A[0, 0] = n**-0.5
             A[0, 1:] = -span.median(Z[sample, 1:] @ W)  # whitening can throw the origin far off
