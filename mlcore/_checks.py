@@ -1,8 +1,7 @@
 """Validation, done once where data enters. Every message names the argument at fault."""
 
 import math
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from contextvars import ContextVar
 from numbers import Integral, Real
 from typing import Any, Literal
@@ -153,15 +152,6 @@ def weights(class_weight: ClassWeight, classes: Labels, index: Indices) -> Float
         )
     each = [positive(class_weight.get(k, 1), f"class_weight[{k!r}]") for k in known]
     return np.array(each)[index]
-
-
-@contextmanager
-def during(variable: ContextVar[Any], value: object) -> Iterator[None]:
-    token = variable.set(value)
-    try:
-        yield
-    finally:
-        variable.reset(token)
 
 
 def positive(value: float, name: str, *, zero: bool = False, infinite: bool = False) -> float:

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
+from contextvars import copy_context
 from functools import partial
 from typing import Any
 
@@ -18,13 +19,14 @@ _LOWEST = -1e300
 
 def fitted(fit: Fit, X: Floats, y: Labels, rows: Indices) -> Any:
     """A fit to these `rows`. It may weight a class that they lack, and its errors name that."""
-    with check.during(check.OTHER_CLASSES, {*np.unique(y).tolist(), *check.OTHER_CLASSES.get(())}):
-        try:
-            return fit(X[rows], y[rows])
-        except ValueError as error:
-            if len(np.unique(y[rows])) > 1:
-                raise
-            raise _lacking(y, rows, "training", error) from error
+    context = copy_context()
+    context.run(check.OTHER_CLASSES.set, {*np.unique(y).tolist(), *check.OTHER_CLASSES.get(())})
+    try:
+        return context.run(fit, X[rows], y[rows])
+    except ValueError as error:
+        if len(np.unique(y[rows])) > 1:
+            raise
+        raise _lacking(y, rows, "training", error) from error
 
 
 def measured(metric: Metric, model: Any, X: Floats, y: Labels, rows: Indices) -> float:

@@ -9,6 +9,7 @@ the sides −1 and +1 of every contest, and not your classes.
 """
 
 from collections.abc import Iterable, Mapping
+from contextvars import copy_context
 from dataclasses import dataclass, field
 from itertools import combinations
 from typing import Any
@@ -115,11 +116,11 @@ def _fit_each(fit: Fit, X: Floats, y: ArrayLike, contests: Iterable[Indices]) ->
     """A model for each contest (n,), which gives a row the side −1 or +1, or 0 to leave it out."""
     if not callable(fit):
         raise ValueError(f"fit must be a function such as svm.fit, not a {type(fit).__name__}")
-    models = []
+    models, context = [], copy_context()
+    context.run(check.IN_CONTEST.set, True)
     for sides in contests:
         rows = ... if sides.all() else sides != 0  # a model may keep X, so spare it a copy
-        with check.during(check.IN_CONTEST, True):
-            models.append(inner := fit(X[rows], carried(y, sides)[rows]))
+        models.append(inner := context.run(fit, X[rows], carried(y, sides)[rows]))
         while hasattr(inner, "model"):
             inner = inner.model
         settings: Any = getattr(inner, "get_params", dict)()  # scikit-learn's, and a pipeline's
