@@ -22,6 +22,7 @@ NO_DICT = (
     "class_weight must not be a dict in multiclass, where its keys would name the sides "
     '-1 and +1 of every contest, and not the classes of y; use "balanced"'
 )
+_SVM = "an SVM takes two; see multiclass"
 
 
 class ConvergenceWarning(RuntimeWarning):
@@ -125,11 +126,11 @@ def classes(y: ArrayLike, name: str = "y", length: int | None = None) -> tuple[L
     return found, index
 
 
-def two_classes(y: ArrayLike, length: int) -> tuple[Labels, Floats]:
+def two_classes(y: ArrayLike, length: int | None, need: str = _SVM) -> tuple[Labels, Floats]:
     """The two sorted classes of `y`, and `y` as −1 for the first and +1 for the second."""
     found, index = classes(y, length=length)
     if len(found) > 2:
-        raise ValueError(f"y has {len(found)} classes, but an SVM takes two; see multiclass")
+        raise ValueError(f"y has {len(found)} classes, but {need}")
     return found, 2.0 * index - 1
 
 

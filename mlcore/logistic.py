@@ -123,14 +123,12 @@ class Calibration:
 def calibration_curve(y: ArrayLike, p: ArrayLike, bins: int = 10) -> Calibration:
     """Group samples by p (n,), the probability given to the second class of y, in equal bins."""
     p, bins = check.vector(p, "p"), check.count(bins, "bins")
-    classes, index = check.classes(y, length=len(p))
-    if len(classes) != 2:
-        raise ValueError(f"y must have two classes, not {len(classes)}; try y == one_class")
+    ones = check.two_classes(y, len(p), "the curve needs two classes; try y == one_class")[1] > 0
     if p.min() < 0 or p.max() > 1:
         raise ValueError("p must hold probabilities, between 0 and 1")
     edges = np.linspace(0, 1, bins + 1)[1:-1]
     _, which, counts = np.unique(np.searchsorted(edges, p), return_inverse=True, return_counts=True)
-    return Calibration(np.bincount(which, p) / counts, np.bincount(which, index) / counts, counts)
+    return Calibration(np.bincount(which, p) / counts, np.bincount(which, ones) / counts, counts)
 
 
 def _split(theta: Floats) -> tuple[Floats, float | Floats]:

@@ -281,20 +281,16 @@ def _outcomes(y: ArrayLike, pred: ArrayLike, positive: Any, average: str | None)
 
 def _sweep(y: ArrayLike, scores: ArrayLike, curve: str) -> tuple[Floats, Indices, Indices]:
     """The distinct scores, falling, and FP and TP with each as the threshold."""
-    classes, index = check.classes(y)
-    if len(classes) > 2:
-        raise ValueError(
-            f"y has {len(classes)} classes, but {curve} needs two; pass y == one_class"
-        )
+    classes, sign = check.two_classes(y, None, f"{curve} needs two; pass y == one_class")
     whole = np.asarray(scores).dtype.kind != "f"
-    scores = check.vector(scores, "scores", len(index))
+    scores = check.vector(scores, "scores", len(sign))
     thresholds = np.unique(scores)[::-1]
     if whole and len(scores) > 10 and thresholds[::-1].tolist() == classes.tolist():
         raise ValueError(
             "scores holds the labels themselves; pass the model's decision_function(X), or if "
             "these really are scores, np.asarray(scores, float)"
         )
-    FP, TP = (np.searchsorted(np.sort(-scores[index == k]), -thresholds, "right") for k in (0, 1))
+    FP, TP = (np.searchsorted(np.sort(-scores[sign == s]), -thresholds, "right") for s in (-1, 1))
     return thresholds, FP, TP
 
 
