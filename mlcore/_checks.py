@@ -1,8 +1,7 @@
 """Validation, done once where data enters. Every message names the argument at fault."""
 
 import math
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from contextvars import ContextVar
 from numbers import Integral, Real
 from typing import Any, Literal
@@ -23,6 +22,7 @@ NO_DICT = (
     "class_weight must not be a dict in multiclass, where its keys would name the sides "
     '-1 and +1 of every contest, and not the classes of y; use "balanced"'
 )
+_SVM = "an SVM takes two; see multiclass"
 
 
 class ConvergenceWarning(RuntimeWarning):
@@ -126,11 +126,11 @@ def classes(y: ArrayLike, name: str = "y", length: int | None = None) -> tuple[L
     return found, index
 
 
-def two_classes(y: ArrayLike, length: int) -> tuple[Labels, Floats]:
+def two_classes(y: ArrayLike, length: int | None, need: str = _SVM) -> tuple[Labels, Floats]:
     """The two sorted classes of `y`, and `y` as −1 for the first and +1 for the second."""
     found, index = classes(y, length=length)
     if len(found) > 2:
-        raise ValueError(f"y has {len(found)} classes, but an SVM takes two; see multiclass")
+        raise ValueError(f"y has {len(found)} classes, but {need}")
     return found, 2.0 * index - 1
 
 
@@ -153,15 +153,6 @@ def weights(class_weight: ClassWeight, classes: Labels, index: Indices) -> Float
         )
     each = [positive(class_weight.get(k, 1), f"class_weight[{k!r}]") for k in known]
     return np.array(each)[index]
-
-
-@contextmanager
-def during(variable: ContextVar[Any], value: object) -> Iterator[None]:
-    token = variable.set(value)
-    try:
-        yield
-    finally:
-        variable.reset(token)
 
 
 def positive(value: float, name: str, *, zero: bool = False, infinite: bool = False) -> float:

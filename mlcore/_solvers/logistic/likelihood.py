@@ -12,6 +12,8 @@ from functools import cached_property
 import numpy as np
 
 from mlcore._checks import Floats, Indices
+from mlcore._pairwise import blocks
+from mlcore._solvers.span import cholesky
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +27,7 @@ class Point:
     P: Floats
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Likelihood:
     """Design `Z`, each row's class `index`, and how many times each row `counts`.
 
@@ -37,12 +39,13 @@ class Likelihood:
     counts: Floats
     coupling: Floats
     penalty: Floats
+    _known: tuple[Floats, Floats] | None = None  # the last factor, and the probabilities there
 
     def at(self, theta: Floats) -> Point:
         """The loss and its gradient at θ."""
         pull = self.coupling @ theta @ self.penalty
         P, gradient, log_likelihood = np.empty((len(theta) + 1, len(self.Z))), pull.copy(), 0.0
-        for block in _blocks(len(self.Z), 5000):
+        for block in blocks(len(self.Z), 5000):
             Z, counts = self.Z[block], self.counts[block]
             log_p, errors, P[:, block] = _softmax(scores(theta, Z), self.index[block])
             log_likelihood += float((counts * log_p).sum())
@@ -56,7 +59,7 @@ class Likelihood:
         k, r = point.theta.shape
         root = np.sqrt(self.counts * P[1:] * ((1 - np.eye(k + 1))[1:] @ P))
         H, diagonal = np.zeros((k * r, k * r)), np.zeros((k, r, r))
-        for block in _blocks(len(Z), 1024):
+        for block in blocks(len(Z), 1024):
             for j in range(k):
                 U = root[j, block, None] * Z[block]
                 diagonal[j] += U.T @ U
@@ -66,6 +69,21 @@ class Likelihood:
                 H -= U.T @ U
         H.reshape(k, r, k, r)[range(k), :, range(k), :] = diagonal
         return H + np.kron(self.coupling, self.penalty)
+
+    def factor(self, point: Point) -> Floats:
+        """The triangular R with RᵀR = H. The last one serves if no probability has moved since."""
+        if self._known:
+            R, P = self._known
+            still = min(1e-9 * len(self.Z), 1e-4)  # over many rows, small changes average out
+            if np.all(np.abs(point.P - P) <= still * P + 1e-200):
+                return R
+        H = self.hessian(point)
+        diagonal = np.diag(H.diagonal() + 1e-290)
+        for share in (1e-15, 1e-12, 1e-8):  # grow the diagonal by the least that lets Cholesky work
+            if (root := cholesky(H + share * diagonal)) is not None:
+                self._known = root, point.P
+                return root
+        return np.sqrt(diagonal)
 
     def hessian_times(self, point: Point, v: Floats) -> Floats:
         """Hv for v of θ's shape, without H. A few digits are enough to choose a step by."""
@@ -82,7 +100,7 @@ class Likelihood:
         mean, penalty = weights.mean(axis=1, keepdims=True), self.penalty.diagonal() + 1e-290
         curvatures = mean * spread + (1 - spread)
         # An outlier spoils that guess, so rescale it to have the true diagonal.
-        diagonal = sum(weights[:, b] @ self.Z[b] ** 2 for b in _blocks(len(self.Z), 512))
+        diagonal = sum(weights[:, b] @ self.Z[b] ** 2 for b in blocks(len(self.Z), 512))
         scale = np.sqrt((diagonal + penalty) / (mean * G.diagonal() + penalty)).clip(1e-12)
 
         def solve(g: Floats) -> Floats:
@@ -122,8 +140,3 @@ def _softmax(S: Floats, index: Indices) -> tuple[Floats, Floats, Floats]:
     total = right + wrong
     E.ravel()[own] = -wrong
     return S.take(own) - np.log1p(wrong + (right - 1)), E / total, P / total
-
-
-def _blocks(n: int, size: int) -> list[slice]:
-    """Runs of rows short enough to stay in the processor's cache while they are used."""
-    return [slice(start, start + size) for start in range(0, n, size)]
