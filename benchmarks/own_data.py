@@ -50,5 +50,6 @@ def rows() -> Iterator[Row]:
 def _reading(work: str, path: Path, like: tables.Table | None) -> Row:
     ours = partial(tables.read_csv, path, "y", like=like)
     same = np.allclose(ours().X, pd.read_csv(path).drop(columns="y"), equal_nan=True)
-    mine, theirs = seconds(ours, partial(pd.read_csv, path))
+    with pd.option_context("mode.max_threads", 1):  # or it reads a large file on every core
+        mine, theirs = seconds(ours, partial(pd.read_csv, path))
     return Row(work, mine, theirs, peak_mb(ours), "3", "the same" if same else "different")

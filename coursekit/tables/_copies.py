@@ -15,18 +15,19 @@ class Repeats(NamedTuple):
     are_copies: bool
 
 
-def repeats(values: NDArray[np.float64]) -> Repeats:
-    """Compare the pairs of equal rows in `values` (n, c) with the number that chance would give.
+def repeats(features: NDArray[np.float64], *others: NDArray) -> Repeats:
+    """Compare the pairs of rows equal in `features` (n, c) and `others` with what chance gives.
 
     Chance also gives pairs that differ in just one column, and copying gives none. Say b pairs
     differ in that column alone, c agree in it but not in the rest, and d agree in neither. If the
     column is independent of the rest, then bc/d pairs agree in both. Columns do depend on each
     other, so take the largest of these estimates, and leave a wide margin.
     """
-    n, first = len(values), values[:, :16]
-    sums = np.nansum(first / np.sqrt(300 + np.arange(first.shape[1])), axis=1)
+    n, first = len(features), enumerate(features.T[:16])
+    sums = sum(np.nan_to_num(column) / np.sqrt(300 + j) for j, column in first)
     if len(pd.unique(sums)) == n:  # a quick proof that none repeats
         return Repeats(np.arange(n), False, False)
+    values = np.column_stack([features, *others])
     cells = np.add.reduceat(_hashed(values), _variables(values), axis=1)
     same = pd.factorize(cells.sum(axis=1))[0]
     sizes = np.bincount(same)

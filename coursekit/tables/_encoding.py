@@ -76,7 +76,8 @@ def joined(
     each = [[f"{n}={level}" for level in columns.levels.get(n, ())] or [n] for n in columns.names]
     features, widths = [feature for some in each for feature in some], list(map(len, each))
     refuse_beyond(len(features) * len(rows), MOST_ENTRIES, "entries once it is encoded")
-    X = np.ascontiguousarray(columns.values[rows]).repeat(widths, axis=1)
+    X = columns.values if len(rows) == len(columns.values) else columns.values[rows]
+    X = X.repeat(widths, axis=1) if columns.levels else np.ascontiguousarray(X)
     for name, end, width in zip(columns.names, np.cumsum(widths), widths, strict=True):
         if name in columns.levels:
             codes = X[:, end - width : end]

@@ -34,7 +34,7 @@ def rows(table: Cells, values: NDArray, y: NDArray) -> Rows:
     stated = reading.groups or reading.time
     group, time, account = _stated(table) if stated else _found(table, classes)
     rest = [classes] if time is None else [classes, time]
-    repeats = _copies.repeats(np.column_stack([values, *rest]))
+    repeats = _copies.repeats(values, *rest)
     first = np.flatnonzero(~pd.Index(repeats.same).duplicated())
     dropping = reading.drop_repeats and repeats.are_copies
     sharing = repeats.may_be_copies and not reading.independent
