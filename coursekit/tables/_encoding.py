@@ -93,7 +93,7 @@ def _training_columns(table: Cells, like: Dataset) -> dict[str, list[str]]:
     known: dict[str, list[str]] = {}
     ours = set(table.features)
     for feature in like.features:
-        cuts = [len(feature), *(i for i, letter in enumerate(feature) if letter == "=")]
+        cuts = [len(feature), *(found.start() for found in reversed([*re.finditer("=", feature)]))]
         if (cut := next((i for i in cuts if feature[:i] in ours), None)) is None:
             raise ValueError(
                 f"the training data has the feature {feature!r}, but this table has not."

@@ -77,6 +77,8 @@ def _parsed(layout: Layout, reading: Reading) -> pd.DataFrame:
     except pd.errors.ParserError:
         layout.check_widths()
         raise
+    if frame.empty:
+        return frame
     spans_lines = '"' in layout.text and layout.text.count("\n") > layout.start + len(frame)
     if regular and (spans_lines or frame.iloc[:, -1].isin(["", np.nan, None]).any()):
         layout.check_widths()
@@ -87,7 +89,7 @@ def _parsed(layout: Layout, reading: Reading) -> pd.DataFrame:
         texts = _by_pandas(layout, reading, again, [])
         _refuse_grouped(frame, texts[doubtful], reading)
         frame = frame.copy()
-        frame[again] = texts[again]
+        frame[again] = texts[again].to_numpy()
     renamed = len(layout.names) == frame.shape[1] and "usecols" not in layout.options
     return frame.set_axis(layout.names, axis=1) if renamed else frame  # pandas renames twins
 
@@ -117,7 +119,7 @@ def _may_be_grouped(frame: pd.DataFrame, layout: Layout, reading: Reading) -> li
     if layout.sep == "," or reading.decimal or reading.thousands:
         return []
     floats = frame.select_dtypes(float).drop(columns=reading.ignore, errors="ignore")
-    size = np.abs(np.nan_to_num(floats.to_numpy()))
+    size = np.abs(np.nan_to_num(floats.to_numpy())).clip(max=1000)
     fits = (size < 1000) & ((size >= 1) | (size == 0)) & (size.round(3) == size)
     return list(floats.columns[fits.all(axis=0)])
 

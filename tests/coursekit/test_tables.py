@@ -509,3 +509,8 @@ def test_per_cents_in_one_file_alone_are_refused():
 def test_an_odd_cell_in_a_frame_is_named(cell, cause):
     with pytest.raises(ValueError, match=f"column 'x'.*{cause}"):
         from_frame(table([cell, *[0.5] * 20, cell]), "kind")
+
+
+def test_an_index_may_repeat(tmp_path):
+    data = read(tmp_path, "who,sex,kind\nAl,NA,a\nAl,f,b\nBo,f,a\n", index_col="who")
+    assert data.features == ("sex=NA", "sex=f")
