@@ -31,11 +31,11 @@ def fitted(fit: Fit, X: Floats, y: Labels, rows: Indices) -> Any:
 
 def measured(metric: Metric, model: Any, X: Floats, y: Labels, rows: Indices) -> float:
     """The `metric` of a model on these `rows`, given the kind of output that it needs."""
-    if metric.needs in (None, "labels"):
+    if metric.needs == "labels":
         truth, output = np.asarray(y), model.predict(X[rows])
     else:  # The classes go as numbers, since scikit-learn sorts text in its own way.
         classes, truth = check.distinct(np.asarray(y))
-        if (table := class_columns(model, metric.needs, X[rows], classes)) is None:
+        if (table := class_columns(model, str(metric.needs), X[rows], classes)) is None:
             raise ValueError(f"the metric needs {metric.needs}, but this model gives none")
         output = table[:, 1] if table.shape[1:] == (2,) else table
     try:
@@ -83,24 +83,23 @@ def vetted(loss: Callable[[Any, Any], float], y: Labels, choosing: bool = False)
         layers.append(inner)
         inner = inner.func if isinstance(inner, partial) else inner.function
     said = [m for m in (*layers, getattr(inner, "metric", None)) if isinstance(m, Metric)]
-    metric = Metric(
-        loss, any(m.maximise for m in said), next((m.needs for m in said if m.needs), None)
-    )
+    needs = next((m.needs for m in said if m.needs), None)
+    metric = Metric(loss, any(m.maximise for m in said), needs or "labels")
     classes, index = check.distinct(np.asarray(y))
     K, cure = len(classes), "declare it as metrics.Metric(function, "
 
     def value(shift: int) -> float:  # when every row is taken for the class so many places on
-        if metric.needs in (None, "labels"):
+        if metric.needs == "labels":
             return _tried(metric, classes[index], classes[(index + shift) % K])
         table = np.eye(K)[(index + shift) % K] * 0.8 + 0.2 / K
         return _tried(metric, index, table[:, 1] if K == 2 else table)
 
-    if metric.needs is None and K == 2 and _reads_scores(metric):
+    if needs is None and K == 2 and _reads_scores(metric):
         raise ValueError(
             f"this loss reads its second argument as scores, but would get labels; {cure}needs="
             '"probabilities") or needs="scores", maximise=True; or needs="labels"'
         )
-    if metric.needs is None and 1 < K <= 100 and all(value(shift) == 0 for shift in range(K)):
+    if needs is None and 1 < K <= 100 and all(value(shift) == 0 for shift in range(K)):
         raise ValueError(
             f"this loss is 0 even if every prediction is wrong; it must test for the labels as "
             f"they are, such as {classes.tolist()[:3]}"

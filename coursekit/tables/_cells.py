@@ -18,6 +18,11 @@ def refuse_beyond(count: int, limit: int, things: str) -> None:
         raise ValueError(f"the table has over {limit:,} {things}, which is the limit; use a part.")
 
 
+def fractional(numbers: np.ndarray) -> np.ndarray:
+    """Which are not whole. A gap and an infinity count as whole."""
+    return np.floor(numbers) < numbers
+
+
 def holds_numbers(frame: pd.DataFrame) -> np.ndarray:
     """Which columns are stored as plain numbers, and so need no reading cell by cell."""
     return np.array([getattr(t, "char", "O") in "dlqihbB" for t in frame.dtypes.tolist()], bool)

@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from coursekit.interactive.numbers import Marks
-from coursekit.tables._cells import Cells, refuse_beyond
+from coursekit.tables._cells import Cells, fractional, refuse_beyond
 from coursekit.tables._texts import Texts, folded
 from coursekit.tables._times import dated
 from mlcore.datasets import Dataset
@@ -127,11 +127,7 @@ def _measurements(cells: Texts, expected: bool) -> tuple[NDArray, str] | None:
         f"a date or a time. If the rows run through time, pass time={name!r}. Otherwise make a "
         f"number of it, such as an age, or {ignoring}.",
     )
-    bands = (
-        len(filled) <= 20
-        and not (np.floor(numbers) < numbers).any()
-        and any(map(_BAND.search, filled))
-    )
+    bands = len(filled) <= 20 and not fractional(numbers).any() and any(map(_BAND.search, filled))
     if expected or (_mostly_numbers(cells, filled) and not bands):
         readings = _readings((bare or cells.texts)[strange.argmax()])
         if not strange[cells.index[2:]].any():
@@ -181,9 +177,8 @@ def _categories(cells: Texts, as_written: bool) -> tuple[NDArray, str, list[str]
             f"whose row this is, pass groups={cells.name!r}."
         )
     texts = cells.texts if as_written else cells.spelt_once()
-    shown = [
-        re.sub(r"^(\d+)\.0$", r"\1", text) or "(empty)" for text in texts
-    ]  # as pandas writes 1
+    # In a column with gaps, pandas writes 1 as 1.0.
+    shown = [re.sub(r"^(\d+)\.0$", r"\1", text) or "(empty)" for text in texts]
     levels, order = np.unique(shown, return_inverse=True)
     merged = [f", {a!r} as {b!r}" for a, b in zip(cells.texts, texts, strict=True) if a != b]
     return order[cells.index], f"{len(levels)} categories{''.join(merged[:5])}", levels.tolist()

@@ -13,7 +13,7 @@ import pandas as pd
 from pandas.io.common import get_handle
 
 from coursekit.tables import _cells, _workbooks
-from coursekit.tables._cells import holds_numbers, refuse_beyond
+from coursekit.tables._cells import fractional, holds_numbers, refuse_beyond
 from coursekit.tables._layout import SPACES, Layout
 from coursekit.tables._reading import Reading
 from coursekit.tables._texts import Texts, folded
@@ -131,7 +131,7 @@ def _refuse_grouped(frame: pd.DataFrame, doubtful: pd.DataFrame, reading: Readin
     dotted = [[text for text in cells.texts if "." in text] for cells in columns]
     grouped = [all(map(_GROUPED.fullmatch, texts)) for texts in dotted]
     others = frame.select_dtypes(float).drop(columns=doubtful.columns).to_numpy()
-    settled = not all(grouped) or bool((np.floor(others) < others).any())
+    settled = not all(grouped) or bool(fractional(others).any())
     for cells, texts, ambiguous in zip(columns, dotted, grouped, strict=True):
         bare = len(texts) < len(cells.filled) and any(text.endswith("0") for text in texts)
         if ambiguous and (bare or not settled):

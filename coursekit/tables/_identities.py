@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from coursekit.tables._cells import Cells
+from coursekit.tables._cells import Cells, fractional
 from coursekit.tables._texts import Texts, folded
 from coursekit.tables._times import dated
 
@@ -90,7 +90,7 @@ def _in_equal_runs(numbers: NDArray[np.float64]) -> NDArray[np.bool_]:
         values, sizes = np.unique(numbers[:, j], return_counts=True)
         in_runs = np.count_nonzero(np.diff(numbers[:, j])) == len(values) - 1 >= 11
         equal = np.mean(sizes == np.median(sizes)) >= 0.7 and np.median(sizes) > 1
-        found[j] = in_runs and equal and not (np.floor(values) < values).any()
+        found[j] = in_runs and equal and not fractional(values).any()
     return found
 
 

@@ -73,9 +73,9 @@ class Layout:
 
     def check_widths(self) -> None:
         """Refuse a row that is too long, or too short, which pandas would fill up unasked."""
-        named = len(self.columns) + (
-            self.options.get("index_col") not in (None,) and self._is_indexed()
-        )
+        named = len(self.columns)
+        if self.options.get("index_col") is not None and self._is_indexed():
+            named += 1
         least = named - next(i for i, n in enumerate([*self.columns[::-1], 0]) if str(n).strip())
         rows = islice(self._rows(), self.start, None)
         for line, cells in islice(rows, self.options.get("nrows")):
@@ -132,11 +132,8 @@ class Layout:
         else:
             rows = (re.split(self.sep, line.strip()) for line in lines)
         skip = self.options.get("skiprows") or 0
-        skip = (
-            skip
-            if callable(skip)
-            else (range(skip) if isinstance(skip, int) else skip).__contains__
-        )
+        if not callable(skip):
+            skip = (range(skip) if isinstance(skip, int) else skip).__contains__
         for line, cells in enumerate(rows):
             if not skip(line) and (len(cells) > 1 or "".join(cells).strip()):
                 yield line, cells

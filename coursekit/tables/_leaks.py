@@ -16,10 +16,9 @@ def refuse(columns: Columns, y: NDArray, witnesses: NDArray, keep: list[str]) ->
     if len(found) and len(witnesses) < len(y):
         found = _leaks(columns, y, witnesses, found)
     if leaks := [columns.names[j] for j in found if columns.names[j] not in keep]:
-        who = f" If it says whose row this is, pass groups={leaks[0]!r}."
-        who *= len(np.unique(columns.values[:, columns.names.index(leaks[0])])) in range(
-            8, len(y) // 2 + 1
-        )
+        count = len(np.unique(columns.values[:, columns.names.index(leaks[0])]))
+        may_be_id = 8 <= count <= len(y) // 2
+        who = f" If it says whose row this is, pass groups={leaks[0]!r}." if may_be_id else ""
         raise ValueError(
             f"{str(leaks)[1:-1]} alone gives every label, or nearly.{who} If it restates the "
             f"label, or is known only afterwards, pass ignore={leaks}. If it is a fair "
@@ -68,7 +67,12 @@ def _give_the_label(
     ordered, changes = np.take_along_axis(values, order, axis=1), np.diff(classes[order]) != 0
     equal, filled = ordered[:, 1:] == ordered[:, :-1], np.isfinite(ordered[:, 1:])
     found = np.zeros(len(values), bool)
-    for pairs, free in (filled | ~filled, K - 1), (filled, K - 1), (equal, 0), (equal & filled, 0):
+    for pairs, free in (
+        (np.ones_like(equal), K - 1),
+        (filled, K - 1),
+        (equal, 0),
+        (equal & filled, 0),
+    ):
         count = pairs.sum(axis=1)
         expected, misses = chance * (count + 1), np.sum(changes & pairs, axis=1) - free
         few = (

@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from coursekit.tables import _identities
-from coursekit.tables._cells import Cells
+from coursekit.tables._cells import Cells, fractional
 from coursekit.tables._encoding import MOST_CATEGORIES
 
 _COUNTS_ROWS = re.compile(
@@ -46,7 +46,7 @@ def set_aside_ids(table: Cells, y: NDArray) -> None:
         _refuse_repeated(table, name, len(np.unique(owner)))
     places = np.array([table.place[name] for name in names], int)
     opening = table.numbers[:50, places]
-    whole = np.flatnonzero(~(np.floor(opening) < opening).any(axis=0))
+    whole = np.flatnonzero(~fractional(opening).any(axis=0))
     values, names = table.numbers[:, places[whole]], [names[j] for j in whole]
     for j in np.flatnonzero(~table.numeric[places[whole]]):
         cells = table.texts(names[j])
@@ -62,11 +62,11 @@ def _refuse_repeated(table: Cells, name: str, count: int) -> None:
     rows, values = len(table.frame), len(table.texts(name).texts)
     if count > 0.9 * rows:
         return
-    feature = f" If it is a feature like any other, pass categories=[{name!r}]."
-    feature *= values <= min(MOST_CATEGORIES, 0.9 * rows)
-    feature += f" If it is a measurement, pass keep=[{name!r}]." * bool(
-        table.numeric[table.place[name]]
-    )
+    feature = ""
+    if values <= min(MOST_CATEGORIES, 0.9 * rows):
+        feature += f" If it is a feature like any other, pass categories=[{name!r}]."
+    if table.numeric[table.place[name]]:
+        feature += f" If it is a measurement, pass keep=[{name!r}]."
     raise ValueError(
         f"column {name!r} looks like the ID of a person or a place: {rows} rows belong to {count} "
         "of them. A model that has met someone's other rows has an easy test. To test on new ones, "
@@ -94,5 +94,5 @@ def _number_the_rows(names: list[str], values: NDArray, by_class: int) -> NDArra
         filled = values[~np.isnan(values[:, j]), j]
         found[j] |= len(np.unique(filled)) > (0.9 * len(filled) if named[j] else len(filled) - 1)
     found &= known >= max(0.6 * n, 1)
-    found[found] = ~(np.floor(values[:, found]) < values[:, found]).any(axis=0)
+    found[found] = ~fractional(values[:, found]).any(axis=0)
     return found

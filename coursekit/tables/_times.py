@@ -44,9 +44,8 @@ def ranks(cells: Texts, date_format: str | None) -> NDArray[np.intp]:
         return _ranked(cells.numbers)[cells.index]
     texts = cells.texts if date_format else list(map(_plain, cells.texts))
     read = {way: _dates(texts, way) for way in ([date_format] if date_format else _formats(texts))}
-    if (
-        date_format and read[date_format].isna().all()
-    ):  # A workbook's dates have no way of their own.
+    # A workbook's dates come in the ISO form, whatever the sheet shows.
+    if date_format and read[date_format].isna().all():
         read["ISO8601"] = _dates([text if "-" in text else "" for text in texts], "ISO8601")
     orders = {way: _ranked(dates.asi8) for way, dates in read.items() if not dates.hasnans}
     if not orders:
