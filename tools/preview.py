@@ -145,7 +145,7 @@ def main() -> None:
             views: Any = (browser.DESKTOP, "light", 2), (browser.PHONE, "dark", 6)
             for width, theme, columns in views:
                 with browser.served(site) as url:
-                    address = f"{url}/{html.relative_to(site).as_posix()}"
+                    address = f"{url}/{html.relative_to(site).as_posix()}?all"
                     with browser.visit(chromium, address, width, theme) as (page, errors):
                         stem = shots / f"playground-{theme}"
                         problems += photograph_playground(page, columns, stem) + errors
