@@ -60,6 +60,7 @@ parts:
   - caption: Appendices
     chapters:
       - file: chapters/appendix/notation
+      - file: chapters/appendix/typing
       - file: chapters/appendix/glossary
       - file: chapters/appendix/textbooks
       - file: chapters/appendix/reference

@@ -1,40 +1,35 @@
 """A drill: its words, its function, and the variants that the two make."""
 
+import functools
 import hashlib
+import inspect
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
-from string import ascii_lowercase
+from dataclasses import dataclass, replace
+from itertools import islice
+from random import Random
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from coursekit.drills import _markup, prose
-from coursekit.drills._answers import Direction, Number
-from coursekit.drills._markup import Variant
+from coursekit.drills import prose
+from coursekit.drills._formulas import POINTS, Formula
+from coursekit.drills._markup import Task, Variant
+from coursekit.drills._parts import Answer, Asked, Setting
 
 STORED = 30
-"""How many variants of each drill the site has."""
+"""How many variants the site has of a drill whose numbers vary."""
 _MOST_DRAWS = 20_000
 
 Numbers = dict[str, Any]
-Draw = Callable[[np.random.Generator], Numbers | None]
-
-
-@dataclass(frozen=True)
-class Asked:
-    """The words of one answer."""
-
-    label: str
-    options: list[str]
-    slips: dict[str, str]
+Draw = Callable[..., Numbers | None]
 
 
 @dataclass(frozen=True)
 class Drill:
     """`section` is the heading, as a link writes it, under which the chapter teaches this."""
 
+    name: str
     draw: Draw
     title: str
     section: str
@@ -42,33 +37,44 @@ class Drill:
     asked: dict[str, Asked]
     steps: str
 
+    @functools.cached_property
+    def kind(self) -> str:
+        """A "calculation", or the other kind that one of its answers makes it."""
+        answers = self.answers(next(self._draws("its kind"))).values()
+        kinds = {answer.drill_kind for answer in answers} - {"calculation"}
+        if len(kinds) > 1 or (kinds - {"sketch"} and len({a.kind for a in answers}) > 1):
+            raise ValueError(f"{self.name}: a Formula, Order or Written goes only with its like")
+        return kinds.pop() if kinds else "calculation"
+
     @property
-    def name(self) -> str:
-        return self.draw.__name__
+    def varies(self) -> bool:
+        """Whether its question has numbers to change."""
+        texts = [self.question, *(asked.label for asked in self.asked.values())]
+        return self.kind == "sketch" or bool(prose.gaps("".join(texts)))
 
     def numbers(self, seed: str, but: Iterable[Numbers] = ()) -> Iterator[Numbers]:
-        """What the function returns, for ever. No question repeats, or is one of `but`."""
-        digest = hashlib.sha256(f"{self.name} {seed}".encode(errors="surrogateescape")).digest()
-        rng = np.random.default_rng(list(digest))
-        seen, failures = set(map(self._wording, but)), 0
-        while (failures := failures + 1) < _MOST_DRAWS:
-            drawn = self.draw(rng)
-            if drawn is None or not all(a.is_telling() for a in self.answers(drawn).values()):
-                continue
-            if (wording := self._wording(drawn)) not in seen:
-                seen.add(wording)
-                failures = 0
-                yield drawn
-        raise ValueError(f"the drill {self.name} has no more than {len(seen)} different questions")
+        """What the function returns, for ever. If it varies, none repeats or is one of `but`."""
+        if self.varies:
+            if self.kind == "derivation":
+                raise ValueError(f"{self.name}: a derivation has symbols, and no gaps")
+            yield from self._draws(seed, seen=set(map(self._wording, but)))
+        stream = self._draws(seed)
+        while draws := list(islice(stream, POINTS)):
+            yield {
+                name: value.across(name, draws) if isinstance(value, Formula) else value
+                for name, value in draws[0].items()
+            }
 
     def stored(self) -> list[Numbers]:
-        """The numbers of the site's variants."""
-        stream = self.numbers("the site")
-        return [next(stream) for _ in range(STORED)]
+        """The numbers of the site's variants. Those that readers' records know come first."""
+        first = []
+        if "released" in inspect.signature(self.draw).parameters:
+            first = replace(self, draw=lambda rng: self.draw(rng, released=True)).stored()
+        return first + list(islice(self.numbers("the site", first), STORED if self.varies else 1))
 
-    def answers(self, drawn: Numbers) -> dict[str, Number]:
+    def answers(self, drawn: Numbers) -> dict[str, Answer]:
         """In the template's order."""
-        found = {name: value for name, value in drawn.items() if isinstance(value, Number)}
+        found = {name: value for name, value in drawn.items() if isinstance(value, Answer)}
         if odd := found.keys() ^ self.asked.keys():
             raise ValueError(f"{self.name}: the template and the function differ in {sorted(odd)}")
         for name, answer in found.items():
@@ -76,44 +82,47 @@ class Drill:
                 raise ValueError(f"{self.name}: the template has no words for {sorted(odd)}")
         return {name: found[name] for name in self.asked}
 
-    def variant(self, drawn: Numbers) -> Variant:
-        """The question, the answers and the steps in these numbers."""
+    def task(self, drawn: Numbers, seed: str = "the site") -> Task:
+        """The question, the answers and the steps in these numbers. `seed` orders what is mixed."""
 
         def line(template: str) -> str:
             return prose.html(self._filled(template, drawn), inline=True)
 
-        fields, keys = [], []
-        for name, answer in self.answers(drawn).items():
-            asked = self.asked[name]
-            fields.append((answer, line(asked.label), [line(option) for option in asked.options]))
-            keys.append(
-                _markup.key(answer, {slip: line(asked.slips[slip]) for slip in answer.slips})
-            )
-        question, steps = (prose.html(self._filled(t, drawn)) for t in (self.question, self.steps))
-        return Variant(task=_markup.task(question, fields), answers=keys, steps=steps)
+        setting, answers = Setting(drawn, line, Random(f"{self.name} {seed}")), self.answers(drawn)
+        try:
+            parts = [answer.part(self.asked[name], setting) for name, answer in answers.items()]
+            question, steps = (self._filled(text, drawn) for text in (self.question, self.steps))
+            return Task(prose.html(question), parts, prose.html(steps))
+        except ValueError as error:
+            raise ValueError(f"{self.name}: {str(error).removeprefix(f'{self.name}: ')}") from None
 
-    def solved(self, drawn: Numbers) -> str:
-        """As Markdown for a marker: the question, and each answer with the slips to look for."""
-        lines = [self.question, ""]
-        for letter, (name, answer) in zip(
-            ascii_lowercase, self.answers(drawn).items(), strict=False
-        ):
-            asked = self.asked[name]
+    def variant(self, drawn: Numbers) -> Variant:
+        """As a page sets it."""
+        return self.task(drawn).variant()
 
-            def shown(value: NDArray, options: list[str] = asked.options) -> str:
-                return options[int(value)] if options else f"${prose.written(value)}$"
-
-            scale = ", or any multiple but 0" * isinstance(answer, Direction)
-            lines.append(f"- **({letter})** {asked.label} **Answer:** {shown(answer.value)}{scale}")
-            lines += [f"  - *If* {shown(v)}: {asked.slips[s]}" for s, v in answer.slips.items()]
-        return self._filled("\n".join(lines), drawn)
+    def _draws(self, seed: str, seen: set[str] | None = None) -> Iterator[Numbers]:
+        digest = hashlib.sha256(f"{self.name} {seed}".encode(errors="surrogateescape")).digest()
+        rng, failures = np.random.default_rng(list(digest)), 0
+        while (failures := failures + 1) < _MOST_DRAWS:
+            drawn = self.draw(rng)
+            if drawn is None or not all(a.is_telling() for a in self.answers(drawn).values()):
+                continue
+            if seen is not None:
+                if (wording := self._wording(drawn)) in seen:
+                    continue
+                seen.add(wording)
+            failures = 0
+            yield drawn
+        count = len(seen or ())
+        raise ValueError(f"the drill {self.name} has no more than {count} different questions")
 
     def _wording(self, drawn: Numbers) -> str:
         labels = (asked.label for asked in self.asked.values())
-        return self._filled("\n".join([self.question, *labels]), drawn)
+        backdrops = (answer.backdrop() for answer in self.answers(drawn).values())
+        return self._filled("\n".join([self.question, *labels]), drawn) + "".join(backdrops)
 
     def _filled(self, template: str, drawn: Numbers) -> str:
-        values = {name: v.value if isinstance(v, Number) else v for name, v in drawn.items()}
+        values = {name: v.value if isinstance(v, Answer) else v for name, v in drawn.items()}
         try:
             return prose.filled(template, values)
         except ValueError as error:
@@ -129,19 +138,25 @@ _CELL = re.compile(
 
 def parse(draw: Draw, cell: str) -> Drill:
     """Join a function to the Markdown cell that has its words."""
+    name = draw.__name__
     if not (parts := _CELL.fullmatch(cell)):
         raise ValueError(
-            f"the cell drill-{draw.__name__} needs a heading, a link to a section, and a fold "
+            f"the cell drill-{name} needs a heading, a link to a section, and a fold "
             "with the question, the answers and the steps between lines of ---"
         )
     asked: dict[str, Asked] = {}
     for line in parts["asked"].splitlines():
         if found := re.fullmatch(r"- `(\w+)` (.+)", line):
-            last = asked[found[1]] = Asked(found[2], [], {})
+            last = asked[found[1]] = Asked(found[2])
         elif asked and (found := re.fullmatch(r" +- `(\w+)` (.+)", line)):
             last.slips[found[1]] = found[2]
         elif asked and (found := re.fullmatch(r" +\d+\. (.+)", line)):
             last.options.append(found[1])
+        elif asked and (found := re.fullmatch(r" +- ([✓✗] .+)", line)):
+            last.claims.append(found[1])
+        elif asked and (found := re.fullmatch(r" +- = (.+)", line)):
+            last.model = found[1]
         else:
-            raise ValueError(f"{draw.__name__}: this is no answer, slip or option: {line!r}")
-    return Drill(draw, parts["title"], parts["section"], parts["question"], asked, parts["steps"])
+            raise ValueError(f"{name}: this is no answer, slip or option: {line!r}")
+    title, section, question, steps = parts.group("title", "section", "question", "steps")
+    return Drill(name, draw, title, section, question, asked, steps)

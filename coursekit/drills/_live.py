@@ -16,14 +16,15 @@ class LiveDrill(anywidget.AnyWidget):
     """Any message from the view asks for new numbers."""
 
     _esm = web.standalone("bundles/drills.js")
-    _css = web.standalone("drills/drill.css")
+    _css = web.standalone(*_markup.STYLES)
     box = traitlets.Unicode().tag(sync=True)
     variant = traitlets.Any().tag(sync=True)
 
     def __init__(self, drill: Drill):
         self.drill, self.numbers = drill, self._fresh(drill)
         first = drill.variant(next(self.numbers))
-        super().__init__(box=_markup.box("drill", drill.name, first), variant=first)
+        box = _markup.box(drill.kind, drill.name, first, drill.varies)
+        super().__init__(box=box, variant=first)
         self.on_msg(self.renew)
 
     def renew(self, *_: object) -> None:

@@ -1,41 +1,41 @@
 """The HTML of a drill or a question, and the data with which `web/drills` marks it."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any, TypedDict
 
-import numpy as np
-from numpy.typing import NDArray
-
 from coursekit import web
-from coursekit.drills._answers import Number
+from coursekit.drills._parts import Part
+
+FEATURES = "drills", "formulas", "proofs", "sketches", "scoring"
+"""The folders of `web` that have a drill's styles."""
+STYLES = [f"{f}/{path.name}" for f in FEATURES for path in sorted((web.FOLDER / f).glob("*.css"))]
 
 
 class Variant(TypedDict):
-    """`task` and `steps` are HTML, and `answers` come from `key`."""
+    """`task` and `steps` are HTML, and `answers` are the keys of its parts."""
 
     task: str
     answers: list[dict[str, Any]]
     steps: str
 
 
-def key(answer: Number, reasons: dict[str, str]) -> dict[str, Any]:
-    """The right entries, and those of each slip with its reason."""
+@dataclass(frozen=True)
+class Task:
+    """A drill or a question in one set of numbers. Its texts are HTML."""
 
-    def entries(value: NDArray) -> list[float]:
-        return np.round(value.astype(float), 12).ravel().tolist()
+    question: str
+    parts: Sequence[Part]
+    steps: str
 
-    return {
-        "kind": answer.kind,
-        "values": entries(answer.value),
-        "within": answer.within,
-        "slips": [[entries(slip), reasons[name]] for name, slip in answer.slips.items()],
-    }
-
-
-def task(question: str, fields: list[tuple[Number, str, list[str]]]) -> str:
-    """The question, and for each answer its label and its inputs or options. All are HTML."""
-    return str(web.render("drills/task.html", question=question, fields=fields))
+    def variant(self) -> Variant:
+        """As a page sets it."""
+        task = web.render("drills/task.html", question=self.question, parts=self.parts, paper=False)
+        steps = "".join(str(part.shown) for part in self.parts) + self.steps
+        return Variant(task=str(task), answers=[part.key for part in self.parts], steps=steps)
 
 
-def box(kind: str, name: str, first: Variant) -> str:
-    """A "drill" or a "question", with its `first` variant."""
-    return str(web.render("drills/box.html", kind=kind, name=name, task=first["task"]))
+def box(kind: str, name: str, first: Variant, varies: bool) -> str:
+    """A "question" or any kind of drill, with its `first` variant."""
+    values = {"kind": kind, "name": name, "task": first["task"], "varies": varies}
+    return str(web.render("drills/box.html", **values))

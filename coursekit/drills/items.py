@@ -9,7 +9,10 @@ from coursekit.drills._markup import Variant
 
 
 class Item(TypedDict):
-    """`title` and `box` are HTML. The chapter teaches it under the heading `section`."""
+    """A "question" or a drill of any `kind`, taught under the heading `section`.
+
+    `title` and `box` are HTML.
+    """
 
     kind: str
     title: str
@@ -28,14 +31,15 @@ def _items(path: Path, _content: bytes) -> dict[str, Item]:
     found = {}
 
     def add(kind: str, name: str, title: str, section: str, variants: list[Variant]) -> None:
-        title, box = prose.html(title, inline=True), _markup.box(kind, name, variants[0])
+        title = prose.html(title, inline=True)
+        box = _markup.box(kind, name, variants[0], len(variants) > 1)
         item = Item(kind=kind, title=title, section=section, box=box, variants=variants)
-        found[f"{path.stem}:{kind}-{name}"] = item
+        found[f"{path.stem}:{'question' if kind == 'question' else 'drill'}-{name}"] = item
 
     for question in _questions.load(path):
-        title = question.section.removeprefix("Second reading: ")
-        add("question", question.name, title, question.section, [question.variant()])
+        variants = [question.task().variant()]
+        add("question", question.name, question.title, question.section, variants)
     for drill in _notebook.load(path) if path.parent.name == "practice" else ():
         variants = [drill.variant(drawn) for drawn in drill.stored()]
-        add("drill", drill.name, drill.title, drill.section, variants)
+        add(drill.kind, drill.name, drill.title, drill.section, variants)
     return found

@@ -41,7 +41,7 @@ def for_site(master: NotebookNode) -> NotebookNode:
     cells = _given(parsed.preamble, "intro")
     for number, exercise in enumerate(parsed.exercises, 1):
         cells += _question(exercise, number)
-        solution = exercise.solution
+        solution = _solution(exercise)
         if exercise.check:
             cells += _stub_and_check(exercise, "...  # your answer")
             solution += f"\n\n```python\n{markers.unmarked(exercise.answer)}\n```"
@@ -99,7 +99,7 @@ def graded_cells(exercise: Exercise, number: int) -> list[NotebookNode]:
     """One exercise as the cells of an nbgrader source notebook."""
     cells = [_graded(cell, locked=True) for cell in _question(exercise, number)]
     if exercise.written:
-        model = f"### BEGIN SOLUTION\n\n{exercise.solution}\n\n### END SOLUTION"
+        model = f"### BEGIN SOLUTION\n\n{_solution(exercise)}\n\n### END SOLUTION"
         written = _cell("markdown", model, f"{exercise.id}--written")
         cells.append(_graded(written, solution=True, grade=True, points=exercise.written_points))
     if exercise.check:
@@ -159,6 +159,15 @@ def _question(exercise: Exercise, number: int) -> list[NotebookNode]:
         *_given(exercise.given, f"{exercise.id}--given"),
         _cell("markdown", folded("Hint", exercise.hint), f"{exercise.id}--hint"),
     ]
+
+
+def _solution(exercise: Exercise) -> str:
+    """The worked solution, and then its scoring points."""
+    if not exercise.scoring:
+        return exercise.solution
+    each = exercise.written_points / len(exercise.scoring)
+    points = "".join(f"\n- {point}" for point in exercise.scoring)
+    return f"{exercise.solution}\n\n**Scoring points**, worth {each:.2g} each:\n{points}"
 
 
 def _stub_and_check(exercise: Exercise, stub: str) -> list[NotebookNode]:

@@ -17,8 +17,8 @@ _HEADER = re.compile(
     r" · (?:(?P<written>\d+(?:\.\d+)?) \+ )?(?P<points>\d+(?:\.\d+)?) points?"
     r"[ \t]*\n\s*(?P<task>(?s:.+))"
 )
-_ROLES = {"### Hint": "H", "### Solution": "S", "### Wrong answer": "W"}
-_ORDER = re.compile(r"(?P<given>[mc]*)H(?P<checked>Ac)?SW*")
+_ROLES = {"### Hint": "H", "### Solution": "S", "### Scoring": "P", "### Wrong answer": "W"}
+_ORDER = re.compile(r"(?P<given>[mc]*)H(?P<checked>Ac)?SP?W*")
 
 
 @dataclass(frozen=True)
@@ -47,6 +47,7 @@ class Exercise:
     printed: str
     check: str
     solution: str
+    scoring: tuple[str, ...]  # the written answer's scoring points, each worth the same
     wrong_answers: tuple[str, ...]
 
     @property
@@ -131,8 +132,8 @@ def _exercise(cells: list[Any]) -> Exercise:
     if order is None:
         raise ValueError(
             "the cells must be: the task, any given cells, '### Hint', the answer (with "
-            "### BEGIN SOLUTION) and its check if it has one, '### Solution', and each "
-            "'### Wrong answer'"
+            "### BEGIN SOLUTION) and its check if it has one, '### Solution', any '### Scoring', "
+            "and each '### Wrong answer'"
         )
     given = tuple(map(_given, rest[: order.end("given")]))
     hint = _body(rest[roles.index("H")])
@@ -152,6 +153,9 @@ def _exercise(cells: list[Any]) -> Exercise:
     wrong = tuple(_code(cell) for cell, role in zip(rest, roles, strict=True) if role == "W")
     if bool(wrong) != bool(check):
         raise ValueError("an exercise has a '### Wrong answer' if, and only if, it has a check")
+    scoring = _scoring(rest[roles.index("P")]) if "P" in roles else ()
+    if scoring and check and not header["written"]:
+        raise ValueError("'### Scoring' is for a written answer, and this exercise has none")
     return Exercise(
         id=header["id"],
         title=header["title"].strip(),
@@ -167,6 +171,7 @@ def _exercise(cells: list[Any]) -> Exercise:
         printed=printed.rstrip(),
         check=check,
         solution=_body(rest[roles.index("S")]),
+        scoring=scoring,
         wrong_answers=wrong,
     )
 
@@ -198,7 +203,8 @@ def _require_public(cell: Cell) -> None:
         if heading := re.search(r"^#{2,}.*", prose, flags=re.M):
             raise ValueError(
                 f"unexpected heading {heading[0]!r}; '## Title', '### Hint', '### Solution' and "
-                "'### Wrong answer' each start a cell, as may '### Given', and there are no others"
+                "'### Wrong answer' each start a cell, as may '### Given' and '### Scoring', and "
+                "there are no others"
             )
 
 
@@ -209,6 +215,13 @@ def _body(cell: Any) -> str:
     if any(line.strip() in _ROLES for line in body.splitlines()):
         raise ValueError(f"the cell of {heading!r} holds a heading that needs a cell of its own")
     return body.strip()
+
+
+def _scoring(cell: Any) -> tuple[str, ...]:
+    lines = [line for line in _body(cell).splitlines() if line.strip()]
+    if not all(line.startswith("- ") for line in lines):
+        raise ValueError("'### Scoring' holds a list, with each point on one line that starts '- '")
+    return tuple(line.removeprefix("- ") for line in lines)
 
 
 def _code(cell: Any) -> str:

@@ -2,11 +2,12 @@
 
 import re
 from collections import Counter
+from itertools import pairwise
 
 import pytest
 
 from coursekit import course
-from coursekit.drills import _notebook, _questions
+from coursekit.drills import _notebook, _questions, prose
 
 FOLDER = course.ROOT / "chapters"
 CLOSE = "Summary", "Beside the textbooks", "Further reading", "Second reading: "
@@ -31,7 +32,25 @@ def test_every_option_is_explained_and_the_right_one_does_not_stand_out(chapter)
     for question in questions:
         assert len(set(question.options)) == len(set(question.reasons)) >= 3
         assert all(len(reason.split()) > 4 for reason in question.reasons)
-        assert "$" not in str(question.variant())
+        assert "$" not in str(question.task().variant())
     assert max(Counter(question.right for question in questions).values()) <= len(questions) / 2
     longest = [all(len(o) <= len(q.options[q.right]) for o in q.options) for q in questions]
     assert sum(longest) <= len(questions) / 2
+
+
+@each_chapter
+def test_each_question_names_the_section_that_teaches_it(chapter):
+    cells = _notebook.cells(FOLDER / f"{chapter}.ipynb")
+    headings = [title for _, kind, text in cells if kind == "markdown" for title in prose.headings(text)]
+    for question in _questions.load(FOLDER / f"{chapter}.ipynb"):
+        (source,) = (source for name, _, source in cells if name == f"question-{question.name}")
+        assert question.section in headings
+        assert f"See [{question.section}](#" in source, question.name
+
+
+@each_chapter
+def test_no_right_option_can_be_told_from_those_before_it(chapter):
+    rights = [question.right for question in _questions.load(FOLDER / f"{chapter}.ipynb")]
+    for step in range(3):  # the same place, or the next in either direction
+        guessed = sum((a + step) % 3 == b for a, b in pairwise(rights))
+        assert guessed <= 0.6 * len(rights)

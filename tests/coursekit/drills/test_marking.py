@@ -5,7 +5,7 @@ from math import e, exp, log, pi, sqrt
 import numpy as np
 import pytest
 
-from coursekit.drills import Direction, Number, Pick, _markup
+from coursekit.drills import Direction, Number, Percent, Pick
 from tests.coursekit.drills.marker import marks
 
 SPELLINGS = {
@@ -52,7 +52,7 @@ UNREADABLE = {
 
 
 def key(answer):
-    return _markup.key(answer, {name: f"<i>{name}</i>" for name in answer.slips})
+    return answer.key({name: f"<i>{name}</i>" for name in answer.slips})
 
 
 def mark(answer, *texts):

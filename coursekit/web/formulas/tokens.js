@@ -1,0 +1,106 @@
+// Cuts a tidy text into tokens. Letters need no space between them, so the question's symbols say where each ends.
+
+import { pattern } from "./spelling.js";
+
+/**
+ * As `_formulas.py` has it. Its `rank` is 0, 1 or 2 for a number, a column or a matrix, once it has its indices.
+ * @typedef {{name: string, tex: string, spellings: string[], mathml: string, rank: number, random: boolean, whole: boolean}} Named
+ *
+ * `spaced` says whether a space came before it. A sum's `parts` are what is under it and over it; a symbol's, its indices.
+ * @typedef {{type: string, text: string, spaced: boolean, parts: string[], symbol?: Named, word?: string}} Token
+ * @typedef {{type: string, pattern: RegExp, text?: string, symbol?: Named}} Rule
+ */
+
+const BRACED = "\\{(?:[^{}]|\\{[^{}]*\\})*\\}|\\([^()]*\\)";
+const UNDER = `(?:\\s*_(${BRACED}|[a-z] ?= ?\\d+|[a-z](?:≠|<)[a-z]|[ijk],?[ijk](?![a-z_])|[a-z])|(?: over )?([ijk](?:,?[ijk])?)(?=[\\s(]))`;
+const LIMITS = `(?:\\s*\\^(${BRACED}|\\d+|[A-Za-z](?:_(?:${BRACED}|[\\w+-]))?))?`;
+
+/** @type {Record<string, string>} Each function, and the ways to type it. */
+const FUNCTIONS = {
+  ...{ sqrt: "sqrt|√", exp: "exp", ln: "ln|log_(?:e|\\{e\\})", log: "log|lg", tanh: "tanh", sign: "sign|sgn" },
+  ...{ log2: "log_?2(?=[\\s(])|log_\\{2\\}|log_2", log10: "log_?10(?=[\\s(])|log_\\{10\\}" },
+  ...{ abs: "abs", norm: "norm", ceil: "ceil", floor: "floor", max: "max", min: "min", binom: "[td]?binom|choose|comb" },
+  ...{ tr: "trace|tr", det: "det", diag: "diag", inv: "inverse|inv", transpose: "transpose", dot: "dot" },
+  ...{ sigmoid: "sigmoid", Var: `var(?:_(?:\\w|${BRACED}))?`, Cov: "cov", frac: "[td]?frac" },
+};
+
+const rule = (/** @type {string} */ type, /** @type {string} */ source, flags = "", more = {}) => ({
+  type,
+  pattern: new RegExp(source, `yu${flags}`),
+  ...more,
+});
+
+/** @type {Rule[]} */
+const RULES = [
+  ...Object.entries(FUNCTIONS).map(([text, source]) => rule("function", `\\\\?(?:${source})`, "i", { text })),
+  rule("function", "(?:\\\\?sigma|σ)(?= ?[([])", "", { text: "sigmoid" }),
+  rule("function", "E(?:_(?:\\{[^{}]*\\}|\\w))?", "", { text: "E" }),
+  rule("function", "C(?= ?\\([^()]*,)", "", { text: "binom" }),
+  rule("choose", `C_(${BRACED}|\\w)\\^(${BRACED}|\\w)`),
+  rule("sum", `(?:\\\\?[sS]um|[Σ∑]|\\\\?Sigma)${UNDER}?${LIMITS}`),
+  rule("product", `(?:\\\\?[pP]rod(?:uct)?|[Π∏])${UNDER}?${LIMITS}`),
+  rule("-T", "\\^\\s*(?:- ?T|\\{- ?T\\}|\\(- ?T\\))"),
+  rule("T", "\\^\\s*(?:T|top|\\{ ?T ?\\}|\\(T\\))|\\.T|'"),
+  rule("order", "_(?:([12F])|\\{([12F])\\})"),
+  rule("letter", "\\\\?pi|π", "i", { text: "π" }),
+  rule("letter", `I(?:_(?:\\w|${BRACED}))?|eye\\(\\w\\)`, "", { text: "I" }),
+  rule("letter", "\\p{L}"),
+];
+const NUMBER = rule("number", "\\d[\\d.]*|\\.\\d[\\d.]*");
+const SCIENTIFIC = rule("number", "(?:\\d[\\d.]*|\\.\\d[\\d.]*)(?:e[-+]?\\d+)?");
+const SMALL_T = rule("T", "\\^(?:t|\\{t\\})(?!r)");
+
+/** @type {WeakMap<Named[], Rule[]>} */
+const known = new WeakMap();
+
+/**
+ * Of two rules that match as far, the first wins. So a symbol comes before one that it only looks like, as w before ω.
+ * @param {Named[]} symbols
+ */
+function rulesFor(symbols) {
+  const plain = new Set(symbols.map(({ tex }) => tex));
+  const own = symbols.toSorted((a, b) => Number(a.tex.includes("\\")) - Number(b.tex.includes("\\")));
+  const spelt = own.flatMap((symbol) =>
+    symbol.spellings.map((tex) => {
+      const [base, subscript = ""] = tex.replace(/[{}]/g, "").split("_");
+      return { symbol, source: pattern(tex, plain.has(base) && (plain.has(subscript) || /[+-]/.test(subscript))) };
+    }),
+  );
+  const entries = spelt.flatMap(({ symbol, source }) =>
+    symbol.rank ? { symbol, source: source + pattern(`_{${"①②".slice(0, symbol.rank)}}`, true) } : [],
+  );
+  const rules = [...spelt, ...entries].map(({ symbol, source }) => rule("symbol", source, "", { symbol }));
+  return [...rules, ...RULES, ...(plain.has("t") ? [] : [SMALL_T]), symbols.length ? NUMBER : SCIENTIFIC];
+}
+
+/**
+ * @param {string} text
+ * @param {Named[]} symbols
+ * @returns {Token[]} Whatever no rule matches is a token whose type is itself.
+ */
+export function tokens(text, symbols) {
+  const rules = known.get(symbols) ?? rulesFor(symbols);
+  known.set(symbols, rules);
+  const found = [];
+  for (let at = 0; at < text.length; ) {
+    if (/\s/.test(text[at])) {
+      at++;
+      continue;
+    }
+    /** @type {Token} */
+    let token = { type: text[at], text: text[at], spaced: /\s/.test(text[at - 1] ?? ""), parts: [] };
+    let length = 0;
+    for (const { type, pattern, text: name, symbol } of rules) {
+      pattern.lastIndex = at;
+      const match = pattern.exec(text);
+      if (!match || match[0].length <= length) continue;
+      const [, under, loose, over] = match;
+      const parts = ["sum", "product"].includes(type) ? [under ?? loose ?? "", over ?? ""] : match.slice(1).filter(Boolean);
+      [token, length] = [{ type, text: name ?? match[0], spaced: token.spaced, parts, symbol }, match[0].length];
+    }
+    if (token.type === "letter") token.word = `${/\p{L}*$/u.exec(text.slice(0, at))}${/^\p{L}*(?:_\w+)?/u.exec(text.slice(at))}`;
+    if (token.type !== "\\") found.push(token);
+    at += length || 1;
+  }
+  return found;
+}

@@ -1,0 +1,52 @@
+"""Every line of every derivation, through the page's own marking."""
+
+import re
+
+import numpy as np
+import pytest
+
+from tests.chapters.practice import drills, each
+from tests.coursekit.drills.marker import marks
+
+pytestmark = pytest.mark.any_version
+each_derivation = each("derivations")
+
+
+def lines(chapter, name):
+    """Each line's words, and its stored answer."""
+    drill = drills(chapter)[name]
+    answers = drill.variant(drill.stored()[0])["answers"]
+    return list(zip(drill.asked.values(), answers, strict=True))
+
+
+@each_derivation
+def test_each_printed_line_has_the_value_that_python_found(chapter, name):
+    cases = [(answer, [asked.model]) for asked, answer in lines(chapter, name)]
+    assert len(cases) >= 2
+    assert marks(cases) == [{"result": "right"}] * len(cases)
+
+
+@each_derivation
+def test_copying_the_question_or_an_earlier_line_is_no_answer(chapter, name):
+    seen, cases = drills(chapter)[name].question, []
+    for asked, answer in lines(chapter, name):
+        seen += f" {asked.label}"
+        formulas = re.findall(r"\$+([^$]+)\$+", seen)
+        sides = {side for tex in formulas for side in re.split(r"(?<!_\{\w)=|\\[lg]e\b", tex)}
+        if np.any(np.abs(np.concatenate([np.ravel(v) for v in answer["values"]])) > 1e-9):
+            cases += [(answer, [side]) for side in sides]
+        seen += f" {asked.model}"
+    found = zip(cases, marks(cases), strict=True)
+    assert [texts for (_, texts), mark in found if mark["result"] == "right"] == []
+
+
+@each_derivation
+def test_each_slip_has_a_value_of_its_own_and_each_line_a_reason(chapter, name):
+    for asked, answer in lines(chapter, name):
+        every = [answer["values"], *(values for values, _ in answer["slips"])]
+        flat = [np.concatenate([np.ravel(value) for value in values]) for values in every]
+        assert len({str(values.round(6) + 0) for values in flat}) == len(every)
+        assert len(every) == 1 + len(asked.slips)
+        assert len(set(asked.claims)) >= 3
+        sizes = [np.abs(value).max() for value in answer["values"]]
+        assert max(sizes) < 1e-9 or 1e-4 < np.median(sizes) <= max(sizes) < 1e7
