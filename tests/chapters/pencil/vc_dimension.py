@@ -1,6 +1,6 @@
 """Each drill, solved from the numbers of its question. `r` rounds what a pencil would write."""
 
-from itertools import count, groupby
+from itertools import count, groupby, product
 from math import ceil, e, exp, log, sqrt
 
 
@@ -14,7 +14,8 @@ def finite_class(r, kind, bits, features, cuts, N, error, delta, target):
     log_M = r(log(2) + log(features) + log(cuts) if kind else bits * log(2))
     total = r(log_M + r(log(1 / delta)))
     epsilon = r(sqrt(r(total / (2 * N))))
-    needed = ceil(total / (2 * target * target))
+    M = 2 * features * cuts if kind else 2.0**bits
+    needed = ceil(log(M / delta) / (2 * target * target))  # with all the digits, as it asks
     return dict(log_M=log_M, epsilon=epsilon, limit=r(error + epsilon), needed=needed)
 
 
@@ -63,10 +64,10 @@ def vc_bound(r, d, N, error, delta):
 
 
 def sample_size(r, kind, d, epsilon, delta):
-    log_M = r([d * log(2), d * log(3), 2**d * log(2)][kind])
-    realisable = r(log_M + r(log(1 / delta))) / epsilon
-    agnostic = r(log_M + r(log(2 / delta))) / (2 * (epsilon / 2) ** 2)
-    return dict(log_M=log_M, realisable=ceil(realisable), agnostic=ceil(agnostic))
+    log_M = [d * log(2), d * log(3), 2**d * log(2)][kind]  # with all the digits, as it asks
+    realisable = (log_M + log(1 / delta)) / epsilon
+    agnostic = (log_M + log(2 / delta)) / (2 * (epsilon / 2) ** 2)
+    return dict(log_M=r(log_M), realisable=ceil(realisable), agnostic=ceil(agnostic))
 
 
 def break_point(r, kind, k, n):
@@ -77,3 +78,39 @@ def break_point(r, kind, k, n):
     smallest = next(N for N in count(1) if labellings(N) < 2**N)
     most = sum(row.bit_count() < k for row in range(2**n))
     return dict(smallest=smallest, h=smallest - 1, most=most)
+
+
+def bound_curve(r, sizes, errors, terms, least):
+    logarithms = 2 * sizes[0] * terms[0] ** 2
+    heights = [error + sqrt(logarithms / (2 * N)) for N, error in zip(sizes, errors, strict=True)]
+    return dict(bound=list(zip(sizes, heights, strict=True)), limit=least)
+
+
+def rectangle_set(r, plot):
+    def shattered(points):
+        """Whether rectangles cut out all 16 subsets. Their sides need only pass through points."""
+        xs, ys = zip(*points, strict=True)
+        held = {
+            frozenset((x, y) for x, y in points if left <= x <= right and low <= y <= high)
+            for left, right, low, high in product(xs, xs, ys, ys)
+        }
+        return len(held) == 16
+
+    masks = [list(mask) for mask in product([False, True], repeat=6) if sum(mask) == 4]
+    return dict(chosen=[mask for mask in masks if shattered(plot.points[mask].tolist())])
+
+
+def no_line(r, plot):
+    """An exact test, in whole numbers.
+
+    The weights that separate two groups form an open cone, whose edges are normal to differences
+    of points. So if there are any, they include the sum of two such normals, or a difference.
+    """
+    points = plot.points.tolist()
+    assert all(isinstance(value, int) for point in points for value in point)
+    most = 2 * int(plot.points.max() - plot.points.min())
+    realised = {(False,) * 4}
+    for u, v in product(range(-most, most + 1), repeat=2):
+        scores = [u * x + v * y for x, y in points]
+        realised |= {tuple(score >= cut for score in scores) for cut in scores}
+    return dict(ones=sorted(set(product([False, True], repeat=4)) - realised))
