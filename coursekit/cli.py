@@ -34,18 +34,25 @@ def main(argv: Sequence[str] | None = None) -> int:
     runtime.add_argument("folder", type=Path, nargs="?", default=Path(), metavar="DIR")
     runtime.set_defaults(run=_runtime)
 
-    exam = commands.add_parser("exam", help="write printable papers of drills, and their keys")
+    exam = commands.add_parser("exam", help="write printable exam papers, and their keys")
     exam.add_argument(
         "chapters",
         nargs="+",
         metavar="CHAPTER",
-        help=f"{', '.join(course.CHAPTERS)} or a practice notebook; add :DRILL for one drill alone",
+        help=f"{', '.join(course.CHAPTERS)}, for a mix of all kinds; or your practice notebook. "
+        "Add :DRILL for one drill, :all, or :questions, :calculations, :derivations, :proofs, "
+        ":sketches or :short_answers",
     )
     exam.add_argument("--versions", type=int, default=1, metavar="N", help="how many papers")
     exam.add_argument(
         "--seed", required=True, metavar="TEXT", help="picks the numbers; keep it secret"
     )
     exam.add_argument("--out", type=Path, required=True, metavar="DIR", help="where they go")
+    exam.add_argument("--title", default="", metavar="TEXT", help="heads each paper")
+    exam.add_argument(
+        "--duration", type=int, metavar="MINUTES", help="the time allowed; by default an estimate"
+    )
+    exam.add_argument("--points", type=int, metavar="N", help="scale the paper to this total")
     exam.set_defaults(run=_exam)
 
     grading.add_commands(commands)
@@ -70,7 +77,8 @@ def _copy(arguments: argparse.Namespace) -> None:
 def _exam(arguments: argparse.Namespace) -> None:
     from coursekit.drills.exam import write
 
-    files = write(arguments.chapters, arguments.versions, arguments.seed, arguments.out)
+    heading = {name: getattr(arguments, name) for name in ("title", "duration", "points")}
+    files = write(arguments.chapters, arguments.versions, arguments.seed, arguments.out, **heading)
     print(f"Wrote {', '.join(path.name for path in files)} to {arguments.out}.")
 
 

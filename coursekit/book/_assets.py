@@ -1,7 +1,7 @@
 """Each page's scripts and styles. The hook that puts a feature on a page declares it here.
 
 A feature is a folder of `web`. A page that declares it gets the folder's style sheets, and
-`web/site.js` starts its `page.js` with the settings that were declared.
+`web/site.js` or `web/practice.js` starts its `page.js` with the settings that were declared.
 """
 
 import json
@@ -17,7 +17,7 @@ from coursekit.interactive import palette
 
 _EVERYWHERE = "theme", "menu", "store", "place"
 _PUBLISHED = ".css", ".woff2", ".svg", ".txt"
-_SCRIPTS = "bundles/site.js", "bundles/worker.js"
+_SCRIPTS = "bundles/site.js", "bundles/practice.js", "bundles/worker.js"
 
 
 def setup(app: Sphinx) -> None:
@@ -71,4 +71,5 @@ def _link(app: Sphinx, page: str, template: str, context: dict[str, Any], doctre
     for name in names + ["figures/palette.css"] * ("figures" in features):
         app.add_css_file(name, priority=900)
     settings: dict[str, Any] = {"data-features": json.dumps(features, ensure_ascii=False)}
-    app.add_js_file(_SCRIPTS[0], loading_method="defer", **settings)
+    script = "bundles/practice.js" if "formulas" in features else "bundles/site.js"
+    app.add_js_file(script, loading_method="defer", **settings)

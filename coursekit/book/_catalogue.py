@@ -10,17 +10,21 @@ from sphinx.application import Sphinx
 from coursekit.content.files import EXERCISES, PRACTICE
 from coursekit.drills import prose
 from coursekit.drills.items import items
+from coursekit.drills.mixes import NAMES
 from coursekit.exercises.masters import parse
 
 
 class Entry(TypedDict):
     """`name` is the store's and `title` is HTML. It is set at the ID `place` of the `page`.
 
+    Its `group` is "question", "drill" or "exercise", and `label` names its `kind` to a reader.
     `taught` is the ID of the chapter's section that teaches it; an exercise names none.
     """
 
     name: str
+    group: str
     kind: str
+    label: str
     title: str
     page: str
     place: str
@@ -54,7 +58,9 @@ def _practice(path: Path, page: str) -> list[Entry]:
     return [
         Entry(
             name=name,
+            group="question" if item["kind"] == "question" else "drill",
             kind=item["kind"],
+            label=NAMES[item["kind"]].lower(),
             title=item["title"],
             page=page,
             place=nodes.make_id(name),
@@ -68,7 +74,9 @@ def _exercises(master: Path, page: str) -> list[Entry]:
     return [
         Entry(
             name=f"{master.stem}:{exercise.id}--{'answer' if exercise.check else 'written'}",
+            group="exercise",
             kind="exercise" if exercise.check else "written",
+            label="exercise" if exercise.check else "written",
             title=prose.html(exercise.title, inline=True),
             page=page,
             place=f"answer-{exercise.id}",

@@ -13,6 +13,7 @@ from sphinx.util.osutil import relative_uri
 from coursekit import web
 from coursekit.book import _assets
 from coursekit.content.files import EXERCISES
+from coursekit.drills import prose
 from coursekit.exercises import copies, markers
 from coursekit.exercises.masters import Cell, Master, parse
 
@@ -32,7 +33,8 @@ def page(app: Sphinx, docname: str, master: NotebookNode) -> NotebookNode:
     for exercise in parsed.exercises:
         name = exercise.id
         if exercise.written_points:
-            cells[f"{name}--hint"].append(_html("written", exercise=exercise))
+            scoring = [prose.html(point, inline=True) for point in exercise.scoring]
+            cells[f"{name}--hint"].append(_html("written", exercise=exercise, scoring=scoring))
         if exercise.check:
             (stub,), (visible,) = cells[f"{name}--answer"], cells[name]
             cells[stub.id] = [_html("runnable", exercise=exercise, stub=stub.source)]
@@ -53,7 +55,8 @@ def _declare(app: Sphinx, docname: str, master: Master) -> None:
     chapter, here = docname.removeprefix(EXERCISES), app.builder.get_target_uri(docname)
     checks = _assets.address(app, docname, _CHECKS.format(chapter), _checks(master).encode())
     notebook = relative_uri(here, f"_sources/{docname}.ipynb")
-    _assets.declare(app, docname, "python")
+    for feature in "python", "drills", "scoring":
+        _assets.declare(app, docname, feature)
     _assets.declare(app, docname, "exercises", chapter=chapter, checks=checks, notebook=notebook)
     app.env.metadata[docname]["exercises"] = [exercise.id for exercise in master.exercises]
 

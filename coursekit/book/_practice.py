@@ -10,7 +10,7 @@ from sphinx.application import Sphinx
 
 from coursekit.book import _assets
 from coursekit.content.files import PRACTICE
-from coursekit.drills.items import items
+from coursekit.drills.items import FEATURES, items
 
 
 def setup(app: Sphinx) -> None:
@@ -24,14 +24,19 @@ def set_boxes(app: Sphinx, docname: str, notebook: NotebookNode) -> None:
     for cell in notebook.cells:
         if item := found.get(name := f"{path.stem}:{cell.get('id')}"):
             label = f"({nodes.make_id(name)})=\n"  # where a lesson links to
-            opening = (
-                label + cell.source.partition("<details>")[0] if item["kind"] == "drill" else ""
-            )
+            opening = (label + cell.source.partition("<details>")[0]) * (item["kind"] != "question")
             cell.source = opening + str(item["box"])
             _assets.declare(app, docname, "drills", chapter=path.stem)
     if docname.startswith(PRACTICE):
+        declare_kinds(app, docname)
         notebook.cells = [cell for cell in notebook.cells if cell.cell_type == "markdown"]
         notebook.metadata["mystnb"] = {"execution_mode": "off"}
+
+
+def declare_kinds(app: Sphinx, page: str) -> None:
+    """Give `page` the script and the styles of every kind of drill."""
+    for feature in FEATURES:
+        _assets.declare(app, page, feature)
 
 
 def publish_items(app: Sphinx, docname: str, reader: str) -> str:

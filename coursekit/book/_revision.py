@@ -7,8 +7,10 @@ from sphinx.application import Sphinx
 from coursekit import web
 from coursekit.book import _assets, _catalogue, _practice
 from coursekit.content.files import CHAPTERS
+from coursekit.drills import mixes
 
 _PAGE = "chapters/revision"
+_MIXES = {size: {"counts": mix, "minutes": mixes.minutes(mix)} for size, mix in mixes.MIXES.items()}
 
 
 def setup(app: Sphinx) -> None:
@@ -19,10 +21,9 @@ def setup(app: Sphinx) -> None:
 def _add_parts(app: Sphinx, docname: str, source: list[str]) -> None:
     if docname != _PAGE:
         return
-    for part in ("progress", "missed", "exam", "record"):
-        source[0] = source[0].replace(
-            f"<!-- {part} -->", web.render("revision/part.html", part=part)
-        )
+    for part in ("progress", "due", "missed", "exam", "record"):
+        html = web.render("revision/part.html", part=part, mixes=_MIXES, standard=mixes.STANDARD)
+        source[0] = source[0].replace(f"<!-- {part} -->", html)
     for chapter in CHAPTERS:
         _catalogue.depend(app, chapter)
 
@@ -32,8 +33,8 @@ def _declare(
 ) -> None:
     if page == _PAGE:
         chapters = [_chapter(app, c) for c in CHAPTERS if f"chapters/{c}" in app.env.titles]
-        _assets.declare(app, page, "drills")
-        _assets.declare(app, page, "revision", chapters=chapters)
+        _practice.declare_kinds(app, page)
+        _assets.declare(app, page, "revision", chapters=chapters, mixes=_MIXES)
 
 
 def _chapter(app: Sphinx, chapter: str) -> dict[str, Any]:
@@ -47,9 +48,11 @@ def _chapter(app: Sphinx, chapter: str) -> dict[str, Any]:
     items = [
         {
             "name": entry["name"],
+            "group": entry["group"],
             "kind": entry["kind"],
+            "label": entry["label"],
             "title": entry["title"],
-            "script": scripts.get(entry["kind"]),
+            "script": scripts.get(entry["group"]),
             "link": f"{entry['page']}.html#{entry['place']}",
             "taught": f"chapters/{chapter}.html#{entry['taught']}",
         }

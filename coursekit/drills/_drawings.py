@@ -174,7 +174,7 @@ class Curve(_Drawing):
 
 
 class Heights(_Drawing):
-    """A height at each vertical line of the grid, in a row for each curve that the template numbers.
+    """A height at each vertical line of the grid, in a row for each curve that the template lists.
 
     `example` is one right drawing. Each keyword is a rule: an affine function of such heights, none
     of whose entries may be negative. The first rule that is broken is named, as a slip is.

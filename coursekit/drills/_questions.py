@@ -32,6 +32,7 @@ class Question:
     options: list[str]
     reasons: list[str]
     numbers: list[int]
+    kind = "question"
 
     @property
     def right(self) -> int:

@@ -7,6 +7,8 @@ from typing import TypedDict
 from coursekit.drills import _markup, _notebook, _questions, prose
 from coursekit.drills._markup import Variant
 
+FEATURES = _markup.FEATURES
+
 
 class Item(TypedDict):
     """A "question" or a drill of any `kind`, taught under the heading `section`.

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from tests.chapters.practice import drills, each
-from tests.coursekit.drills.marker import marks
+from tests.coursekit.drills.marker import marks, variations
 
 pytestmark = pytest.mark.any_version
 each_derivation = each("derivations")

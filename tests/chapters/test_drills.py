@@ -1,4 +1,4 @@
-"""Every stored variant of every calculation, against `pencil/`, which solves it without `mlcore`."""
+"""Every stored variant of every calculation, against `pencil/`, which uses no `mlcore`."""
 
 import importlib
 import inspect

@@ -41,7 +41,9 @@ def test_every_option_is_explained_and_the_right_one_does_not_stand_out(chapter)
 @each_chapter
 def test_each_question_names_the_section_that_teaches_it(chapter):
     cells = _notebook.cells(FOLDER / f"{chapter}.ipynb")
-    headings = [title for _, kind, text in cells if kind == "markdown" for title in prose.headings(text)]
+    headings = [
+        title for _, kind, text in cells if kind == "markdown" for title in prose.headings(text)
+    ]
     for question in _questions.load(FOLDER / f"{chapter}.ipynb"):
         (source,) = (source for name, _, source in cells if name == f"question-{question.name}")
         assert question.section in headings

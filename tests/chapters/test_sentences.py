@@ -7,8 +7,8 @@ import nbformat
 import pytest
 
 from coursekit import course
-from coursekit.exercises.masters import parse
 from coursekit.drills import prose
+from coursekit.exercises.masters import parse
 from tests.chapters.practice import FOLDER, GROUPS, drills, each, under
 from tests.coursekit.drills.marker import marks
 

@@ -23,13 +23,19 @@ def on_the_grid(answer, value):
         along = (end - start) / np.linalg.norm(end - start)
         off = (points - start) @ [-along[1], along[0]]
         pairs = np.array(list(combinations(np.argsort(abs(off))[:12], 2)))
-        tilts = abs(np.diff(off[pairs])[:, 0]) / np.linalg.norm(np.diff(points[pairs], axis=1), axis=2)[:, 0]
+        tilts = (
+            abs(np.diff(off[pairs])[:, 0])
+            / np.linalg.norm(np.diff(points[pairs], axis=1), axis=2)[:, 0]
+        )
         return drawn(points[pairs[np.argmin(2 * tilts + abs(off[pairs]).max(axis=1))]])
     if isinstance(answer, Marks):
         return drawn(answer.plot.points[np.atleast_2d(value)[-1]])
     if isinstance(answer, Heights):
         plot = answer.plot
-        heights = plot.low[1] + np.round((np.atleast_2d(value) - plot.low[1]) / plot.step[1]) * plot.step[1]
+        heights = (
+            plot.low[1]
+            + np.round((np.atleast_2d(value) - plot.low[1]) / plot.step[1]) * plot.step[1]
+        )
         assert plot.low[1] - 1e-9 <= heights.min() <= heights.max() <= plot.high[1] + 1e-9
         return drawn(*(zip(np.unique(crossings(plot)[:, 0]), row, strict=True) for row in heights))
     return drawn(value) if isinstance(answer, Curve) else [str(float(v)) for v in np.ravel(value)]

@@ -1,20 +1,24 @@
 // A drill or a question that the store remembers: its numbers, what was typed, and how it went.
 
-/** @import {Typed, Variant} from "./view.js" */
+/** @import {Kinds, Typed, Variant} from "./view.js" */
 import { loadData } from "../shared/data.js";
 import { messageOf, within } from "../shared/dom.js";
 import { openDraft } from "../store/draft.js";
 import * as store from "../store/store.js";
-import { DrillView, verdict } from "./view.js";
+import { verdict } from "./marks.js";
+import { afterTry } from "./schedule.js";
+import { DrillView } from "./view.js";
 
 /**
  * A try at one variant. It was `helped` by the steps, or by a wrong option, and has been `solved` once it was right.
  * It is `checked` while the marks are those of what is typed.
- * @typedef {{variant?: number, typed?: Typed, helped?: boolean, solved?: boolean, checked?: boolean}} Try
+ * @typedef {{variant?: number, typed?: Typed, helped?: boolean, solved?: boolean, checked?: boolean, selfMarked?: boolean}} Try
  *
  * @typedef {object} Setting
+ * @property {Kinds} kinds
  * @property {string} script The address of the item's variants.
- * @property {string} advice How to pass a question that was right only with help.
+ * @property {string} advice How to pass one that has no other numbers, and was right only with help.
+ * @property {boolean} [shuffled] Whether a question's options come in a new order.
  * @property {string} [draft] The draft's name, if it is not the item's own.
  * @property {(kept: Try | undefined) => Try} [resume] The try to begin with.
  */
@@ -24,8 +28,14 @@ import { DrillView, verdict } from "./view.js";
  * @param {string} name
  * @param {Setting} setting
  */
-export function practise(box, name, { script, advice, draft: draftName = name, resume = (kept) => kept ?? {} }) {
-  const view = new DrillView(box);
+export function practise(
+  box,
+  name,
+  { kinds, script, advice, shuffled, draft: draftName = name, resume = (kept) => kept ?? {} },
+) {
+  const view = new DrillView(box, kinds);
+  if (shuffled) view.shuffle();
+  const renew = box.querySelector("[data-part=new]");
   const early = view.typed; // on a slow network the reader is quicker than the script
   /** @type {Variant[] | undefined} */
   let variants;
@@ -43,7 +53,7 @@ export function practise(box, name, { script, advice, draft: draftName = name, r
 
   function showMarks() {
     if (!now.checked || !variants) return view.unmark();
-    const toPass = box.dataset.drill ? "To pass it, solve new numbers without help." : advice;
+    const toPass = variants.length > 1 ? "To pass it, solve new numbers without help." : advice;
     view.showMarks(view.marks(), store.outcome(name) === "passed" ? "" : toPass);
   }
 
@@ -52,7 +62,8 @@ export function practise(box, name, { script, advice, draft: draftName = name, r
       now = begun && kept ? kept : resume(kept);
       show();
     },
-    preview: ({ variant = 0, typed }) => written(typed) && `${written(typed)} (for the numbers of try ${variant + 1})`,
+    preview: ({ variant = 0, typed }) =>
+      written(typed) && written(typed) + (renew ? ` (for the numbers of try ${variant + 1})` : ""),
     place: (notes) => box.append(notes),
   });
   begun = true;
@@ -63,17 +74,17 @@ export function practise(box, name, { script, advice, draft: draftName = name, r
     draft.save(now);
   }
 
-  /** Once it is solved the answer is known, so nothing after that is a try. */
+  /** Once it is solved the answer is known, so nothing after that is a try. But the reader may correct their own marking. */
   function check() {
     const marks = view.marks();
     const result = verdict(marks);
-    if (!now.solved && (result === "wrong" || (result && !now.helped)))
-      store.record(name, { passed: result === "right" });
-    const ruledOut = marks.some((mark, i) => mark.result === "wrong" && view.variant?.answers[i].kind === "pick");
+    const selfMarked = Boolean(result) && marks.some(({ self }) => self);
+    if ((!now.solved || selfMarked) && (result === "wrong" || (result && !now.helped))) recordTry(name, marks);
     keep({
       typed: view.typed,
       checked: true,
-      helped: now.helped || ruledOut,
+      ...(selfMarked && { selfMarked }),
+      helped: now.helped || marks.some(({ ruledOut }) => ruledOut),
       solved: now.solved || result === "right",
     });
     showMarks();
@@ -104,13 +115,15 @@ export function practise(box, name, { script, advice, draft: draftName = name, r
   box.addEventListener("click", wait, true);
   box.addEventListener("submit", check);
   box.addEventListener("input", () => keep({ typed: view.typed, checked: false }));
-  view.part("show").addEventListener("click", () => {
+  const help = () => {
     if (now.solved || now.helped) return;
     store.peeked(name);
     keep({ helped: true });
-  });
-  box.querySelector("[data-part=new]")?.addEventListener("click", () => {
-    now = { variant: ((now.variant ?? 0) + 1) % (variants?.length ?? 1) };
+  };
+  view.part("show").addEventListener("click", help);
+  box.addEventListener("helped", help);
+  renew?.addEventListener("click", () => {
+    now = { variant: nextVariant(now.variant ?? 0) % (variants?.length ?? 1) };
     draft.save(now);
     show();
   });
@@ -128,6 +141,18 @@ export function practise(box, name, { script, advice, draft: draftName = name, r
     show();
   }
   return load().catch(() => {}); // a press tries again, and says why it failed
+}
+
+/** @type {(variant: number) => number} Of 30 that is the next. Of 60 it is the next in the other half, so that both halves come up. */
+export const nextVariant = (variant) => variant + 31;
+
+/**
+ * @param {string} name
+ * @param {import("./marks.js").Mark[]} marks
+ */
+export function recordTry(name, marks) {
+  const result = afterTry(store.result(name), verdict(marks) === "right", Date.now());
+  store.record(name, marks.some(({ self }) => self) ? { ...result, self: true } : result);
 }
 
 /**

@@ -1,7 +1,9 @@
-// A written answer, which is kept but not checked.
+// A written answer, which is kept, and which the reader marks by its scoring points.
 
 import { plainField, rewrite } from "../python/field.js";
+import { markTicks, ticksIn, UNWRITTEN } from "../scoring/ticks.js";
 import { one } from "../shared/dom.js";
+import * as store from "../store/store.js";
 import { openAnswer } from "./answer.js";
 
 /**
@@ -20,5 +22,39 @@ export function writtenAnswer(element, chapter) {
     show: (/** @type {string} */ text) => rewrite(field, text),
   };
   const answer = openAnswer(`${chapter}:${cell}`, box, element);
+  const form = element.querySelector("form");
+  if (form) offerMarking(form, `${chapter}:${cell}`, answer.work);
   return { ...answer, cell };
+}
+
+/**
+ * The first press shows the scoring points, and the second counts the ticks.
+ * @param {HTMLElement} form
+ * @param {string} name
+ * @param {() => string} work
+ */
+function offerMarking(form, name, work) {
+  const [points, status, ticks] = [one(form, ".scoring"), one(form, "[aria-live]"), ticksIn(form)];
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    status.textContent = work() ? "" : (UNWRITTEN.note ?? "");
+    if (!work()) return;
+    if (points.hidden) points.hidden = false;
+    else
+      store.record(name, {
+        passed: markTicks(form).result === "right",
+        self: true,
+        ticks: ticks.map(({ checked }) => checked),
+      });
+  });
+  let shown = "";
+  store.follow(() => {
+    const result = store.result(name);
+    if (`${result?.at}` === shown) return; // the text has changed, and not its marks
+    shown = `${result?.at}`;
+    for (const [i, tick] of ticks.entries()) tick.checked = result?.ticks?.[i] === true;
+    points.hidden = !result?.ticks;
+    form.toggleAttribute("data-passed", Boolean(result?.passed));
+    status.textContent = result?.ticks ? (markTicks(form).note ?? "") : "";
+  }, name);
 }

@@ -39,7 +39,10 @@ const OPERATIONS = {
   abs: (value) => (isMatrix(value) && !isVector(value) ? determinant(value) : norm(value)),
   det: determinant,
   tr: (value) => total(asSquare(value, "you take the trace of {0}").map((row, i) => row[i])),
-  diag: (value) => (isVector(value) ? values.diagonal(entries(value)) : asSquare(value, "you take the diagonal of {0}").map((row, i) => [row[i]])),
+  diag: (value) =>
+    isVector(value)
+      ? values.diagonal(entries(value))
+      : asSquare(value, "you take the diagonal of {0}").map((row, i) => [row[i]]),
   dot: (a, b) => total(entries(values.paired(a, b, (x, y) => x * y, "you take the inner product of {0} and {1}"))),
   max: (...all) => all.reduce((a, b) => values.paired(a, b, Math.max, "you compare {0} with {1}")),
   min: (...all) => all.reduce((a, b) => values.paired(a, b, Math.min, "you compare {0} with {1}")),
@@ -56,7 +59,14 @@ const OPERATIONS = {
 };
 
 /** @type {Record<string, (a: number, b: number) => boolean>} */
-const RELATIONS = { "=": (a, b) => a === b, "≠": (a, b) => a !== b, "<": (a, b) => a < b, ">": (a, b) => a > b, "≤": (a, b) => a <= b, "≥": (a, b) => a >= b };
+const RELATIONS = {
+  "=": (a, b) => a === b,
+  "≠": (a, b) => a !== b,
+  "<": (a, b) => a < b,
+  ">": (a, b) => a > b,
+  "≤": (a, b) => a <= b,
+  "≥": (a, b) => a >= b,
+};
 /** @type {Record<string, Value>} */
 const CONSTANTS = { e: Math.E, π: Math.PI, I: { eye: 1 } };
 
@@ -66,14 +76,14 @@ const CONSTANTS = { e: Math.E, π: Math.PI, I: { eye: 1 } };
  * @param {Record<string, any>} point
  * @param {{steps: number}} budget
  */
-export const evaluate = (tree, point, budget) => valueOf(tree, { point, indices: {}, outcome: 0, budget });
+export const evaluate = (tree, point, budget) => valueIn(tree, { point, indices: {}, outcome: 0, budget });
 
 /**
  * @param {Tree} tree
  * @param {Place} place
  * @returns {Value}
  */
-function valueOf(tree, place) {
+function valueIn(tree, place) {
   const { op, args, text = "", signs = [] } = tree;
   if (place.budget.steps-- < 0) refuse("It has too many terms.");
   if (op === "number") return Number(text);
@@ -87,9 +97,10 @@ function valueOf(tree, place) {
     const both = mean({ ...node("*", a, node("transpose", b)), signs: ["", ""] }, place);
     return plus(both, times(-1, times(mean(a, place), transposed(mean(b, place)))));
   }
-  const operands = args.map((arg) => valueOf(arg, place));
+  const operands = args.map((arg) => valueIn(arg, place));
   if (op === "+") return operands.map((term, i) => (signs[i] === "-" ? times(-1, term) : term)).reduce(plus);
-  if (op === "if") return Number(RELATIONS[text](asNumber(operands[0], "you compare {0}"), asNumber(operands[1], "you compare {0}")));
+  if (op === "if")
+    return Number(RELATIONS[text](asNumber(operands[0], "you compare {0}"), asNumber(operands[1], "you compare {0}")));
   return op in ENTRYWISE ? mapped(operands[0], ENTRYWISE[op]) : OPERATIONS[op](...operands);
 }
 
@@ -124,17 +135,23 @@ const isOne = (/** @type {Tree} */ { text, op }) => op === "number" && text === 
  * @param {Place} place
  */
 function productValue({ args, signs = [] }, place) {
-  let [result, dotted] = [valueOf(args[0], place), false];
+  let [result, dotted] = [valueIn(args[0], place), false];
   for (let i = 1; i < args.length; i++) {
-    const [factor, sign, before] = [valueOf(args[i], place), signs[i], args[i - 1]];
+    const [factor, sign, before] = [valueIn(args[i], place), signs[i], args[i - 1]];
     const alike = isMatrix(result) && values.sameShape(result, factor) && result[0].length !== result.length;
     dotted ||= sign === "·";
     if (sign === "/") result = times(result, 1 / asNumber(factor, "you divide by {0}"));
-    else if (sign === "⊙") result = values.paired(result, factor, (a, b) => a * b, "you multiply {0} and {1} entry by entry");
+    else if (sign === "⊙")
+      result = values.paired(result, factor, (a, b) => a * b, "you multiply {0} and {1} entry by entry");
     else if (alike && dotted && isVector(factor)) result = values.inner(entries(result), entries(factor));
     else if (alike && sign === "*") refuse("Say which product you mean: aᵀb, a bᵀ, or a ⊙ b for one entry by entry.");
-    else if (isOne(args[i]) && isMatrix(result) && !sign) result = times(result, result[0].map(() => [1]));
-    else if (before.op === "transpose" && isOne(before.args[0]) && isMatrix(factor)) result = times(result, times([factor.map(() => 1)], factor));
+    else if (isOne(args[i]) && isMatrix(result) && !sign)
+      result = times(
+        result,
+        result[0].map(() => [1]),
+      );
+    else if (before.op === "transpose" && isOne(before.args[0]) && isMatrix(factor))
+      result = times(result, times([factor.map(() => 1)], factor));
     else result = times(result, factor);
     dotted &&= !isMatrix(factor);
   }
@@ -150,19 +167,22 @@ function productValue({ args, signs = [] }, place) {
 function overRange({ op, args: [body], over = { names: [] } }, place) {
   const join = op === "Σ" ? plus : times;
   if (!over.names.length) {
-    const value = valueOf(body, place);
+    const value = valueIn(body, place);
     return unwrapped(body).over ? value : /** @type {Value[]} */ (entries(value)).reduce(join);
   }
-  const limit = (/** @type {Tree | undefined} */ end) => end && asNumber(valueOf(end, place), "you have {0} as a limit");
+  const limit = (/** @type {Tree | undefined} */ end) =>
+    end && asNumber(valueIn(end, place), "you have {0} as a limit");
   let places = [place];
   for (const name of over.names) {
     const [from, to] = [limit(over.from) ?? 1, limit(over.to) ?? extent(name, body, place)];
     place.budget.steps -= places.length * Math.abs(to - from);
     if (!(place.budget.steps >= 0)) refuse("It has too many terms.");
     const counts = Array.from({ length: to - from + 1 }, (_, i) => from + i);
-    places = places.flatMap((each) => counts.map((count) => ({ ...each, indices: { ...each.indices, [name]: count } })));
+    places = places.flatMap((each) =>
+      counts.map((count) => ({ ...each, indices: { ...each.indices, [name]: count } })),
+    );
   }
-  const terms = places.filter((each) => !over.only || valueOf(over.only, each)).map((each) => valueOf(body, each));
+  const terms = places.filter((each) => !over.only || valueIn(over.only, each)).map((each) => valueIn(body, each));
   return terms.length ? terms.reduce(join) : Number(op === "Π");
 }
 
@@ -187,6 +207,6 @@ function extent(name, body, place) {
 function mean(tree, place) {
   const random = nodes(tree).find(({ symbol }) => symbol?.random)?.symbol;
   const count = random ? place.point[random.name].length : 1;
-  const each = Array.from({ length: count }, (_, outcome) => valueOf(tree, { ...place, outcome }));
+  const each = Array.from({ length: count }, (_, outcome) => valueIn(tree, { ...place, outcome }));
   return times(1 / count, each.reduce(plus));
 }

@@ -68,7 +68,8 @@ function markLine(answer, typed) {
     const all = read(answer, typed);
     const tree = all.next().value;
     if (is(tree)) return { result: "right" };
-    for (const other of all) if (is(other)) refuse("It can be read in more than one way. Add brackets, until it is shown as you mean it.");
+    for (const other of all)
+      if (is(other)) refuse("It can be read in more than one way. Add brackets, until it is shown as you mean it.");
     vet(tree, answer);
     if (nodes(tree).some(({ text }) => /\.\d\d/.test(text ?? "")) && is(tree, answer.values, 0.01))
       refuse("Give its constants exactly, such as sqrt(2) or 1/3.");
@@ -77,7 +78,9 @@ function markLine(answer, typed) {
     const slip = answer.slips.find(([values]) => is(tree, values));
     if (slip) return { result: "wrong", reason: slip[1] };
     const misfit = misfitOf(tree, answer, budget);
-    const sizes = answer.symbols.filter(({ name, rank, spellings }) => answer.uses.includes(name) && !rank && !/①/.test(spellings[0]));
+    const sizes = answer.symbols.filter(
+      ({ name, rank, spellings }) => answer.uses.includes(name) && !rank && !/①/.test(spellings[0]),
+    );
     for (const [other, words] of mended(tree, sizes)) {
       if (budget.steps > 0 && is(other)) return { result: "wrong", note: `${misfit} ${words}`.trim() };
     }
@@ -111,7 +114,13 @@ function agrees(tree, stored, { at, upTo, within, budget }) {
     given.push(a);
     wanted.push(b);
     if (upTo === "rotation") {
-      if (!close(given.map((other) => inner(a, other)), wanted.map((other) => inner(b, other)))) return false;
+      if (
+        !close(
+          given.map((other) => inner(a, other)),
+          wanted.map((other) => inner(b, other)),
+        )
+      )
+        return false;
       continue;
     }
     const [x, y] = upTo === "length" ? [a, b] : [given.flat(), wanted.flat()];
@@ -142,8 +151,14 @@ function misfitOf(tree, { at, values, symbols }, budget) {
     try {
       const right = fromStored(values[i]);
       const value = sized(evaluate(tree, point, budget), right);
-      if (!sameShape(value, right)) throw new Misfit(words(value) === words(right) ? "yours has another size" : "yours is {0}, and the answer is {1}", value, right);
-      if (!entries(value).every(Number.isFinite)) return "It has no value for some of the numbers that the question allows.";
+      if (!sameShape(value, right))
+        throw new Misfit(
+          words(value) === words(right) ? "yours has another size" : "yours is {0}, and the answer is {1}",
+          value,
+          right,
+        );
+      if (!entries(value).every(Number.isFinite))
+        return "It has no value for some of the numbers that the question allows.";
     } catch (fault) {
       if (!(fault instanceof Misfit)) throw fault;
       return `The shapes do not fit: ${fault.message.replace(/\{(\d)\}/g, (_, n) => words(fault.values[n]))}.`;

@@ -212,7 +212,8 @@ class Parser {
   /** @returns {Tree} */
   power(base = this.atom()) {
     const { type, parts } = this.take("^", "T", "-T", "%", "!", "order") ?? {};
-    if (type === "^") return this.power(base.text === "e" ? node("exp", this.argument("tight")) : node("^", base, this.exponent()));
+    if (type === "^")
+      return this.power(base.text === "e" ? node("exp", this.argument("tight")) : node("^", base, this.exponent()));
     if (type === "-T") return this.power(node("transpose", node("inv", base)));
     if (type === "order") {
       const norm = base.op === "^" ? base.args[0] : base;
@@ -269,7 +270,8 @@ class Parser {
     if (name === "binom" && this.next?.type === "{") return node(name, this.atom(), this.atom());
     const opener = this.next?.type;
     let argument = this.argument(name === "sqrt" ? "one" : ["tr", "det", "E"].includes(name) ? "run" : "tight");
-    if (name === "E" && opener === "(" && this.next?.type === "^" && this.fork(true, false)) argument = this.power(argument);
+    if (name === "E" && opener === "(" && this.next?.type === "^" && this.fork(true, false))
+      argument = this.power(argument);
     return applied(name === "log" ? "ln" : name, argument);
   }
 
@@ -279,9 +281,11 @@ class Parser {
    * @returns {Range}
    */
   range(under, over) {
-    const [, names = "", from, to = over] = /^([a-z](?:,?[a-z])?)(?:=(.+?)(?:(?:,?\.{2,},?|to|:)(.+))?)?$/.exec(under) ?? [];
+    const [, names = "", from, to = over] =
+      /^([a-z](?:,?[a-z])?)(?:=(.+?)(?:(?:,?\.{2,},?|to|:)(.+))?)?$/.exec(under) ?? [];
     const top = to ? this.within(to) : undefined;
-    if (names || !under) return { names: names.match(/[a-z]/g) ?? [], from: from ? this.within(from) : undefined, to: top };
+    if (names || !under)
+      return { names: names.match(/[a-z]/g) ?? [], from: from ? this.within(from) : undefined, to: top };
     if (!/^[a-z][≠<>≤≥]\w$/.test(under)) refuse("Write a sum as sum_i, sum_{i=1}^N or sum_{j≠k}.");
     return { names: [under[0]], only: this.within(under), to: top };
   }

@@ -8,7 +8,10 @@ import { keyed } from "./spelling.js";
 /** @typedef {[(tree: Tree) => Tree, string]} Mend */
 
 /** @type {(factor: Tree, sign?: string) => (tree: Tree) => Tree} */
-const scaled = (factor, sign = "") => (tree) => product([tree, factor], ["", sign]);
+const scaled =
+  (factor, sign = "") =>
+  (tree) =>
+    product([tree, factor], ["", sign]);
 const negated = scaled(number("-1"));
 const transposed = (/** @type {Tree} */ tree) => node("transpose", tree);
 const isArray = (/** @type {Tree} */ tree) => nodes(tree).some(({ symbol, op }) => symbol?.rank || op === "list");
@@ -35,20 +38,30 @@ export function* mended(tree, sizes) {
 
   const all = nodes(tree).slice(1);
   const parents = nodes(tree);
-  const terms = parents.flatMap(({ op, args }) => (["+", "exp", "ln", "sqrt", "sigmoid", "list"].includes(op) ? args : []));
-  const exponents = parents.flatMap(({ op, args }) => (op === "^" ? [args[1]] : []));
+  const terms = parents.flatMap(({ op, args }) =>
+    ["+", "exp", "ln", "sqrt", "sigmoid", "list"].includes(op) ? args : [],
+  );
+  const exponents = parents.flatMap(({ op, args }) => (op === "^" || op === "exp" ? args.slice(-1) : []));
   const arrays = all.filter((part) => part.op !== "()" && isArray(part));
   /** @type {[Tree[], ...Mend][]} */
   const ofParts = [
+    [exponents, negated, "The sign of an exponent is wrong."],
     [terms, negated, "The sign of one term is wrong."],
     ...factors(" in one term").map((mend) => /** @type {[Tree[], ...Mend]} */ ([terms, ...mend])),
     [arrays.filter(({ op }) => op === "transpose"), transposed, "There is a transpose too many."],
     [arrays, transposed, "A transpose is missing."],
-    [exponents, negated, "The sign of an exponent is wrong."],
-    [[tree, ...arrays], (part) => node("inv", part), isArray(tree) ? "An inverse is missing, or is one too many." : "It is upside down."],
+    [
+      [tree, ...arrays],
+      (part) => node("inv", part),
+      isArray(tree) ? "An inverse is missing, or is one too many." : "It is upside down.",
+    ],
     [terms, scaled({ ...node("letter"), text: "I" }), "A number cannot be added to a matrix. Multiply it by I."],
     [parents.filter(({ op }) => op === "^"), ({ args }) => args[0], "There is a power too many."],
-    [parents.filter(({ op }) => ["symbol", "()", "norm"].includes(op)), (part) => node("^", part, number("2")), "A square is missing."],
+    [
+      parents.filter(({ op }) => ["symbol", "()", "norm"].includes(op)),
+      (part) => node("^", part, number("2")),
+      "A square is missing.",
+    ],
   ];
   for (const [parts, mend, words] of ofParts) for (const part of parts) yield [replaced(tree, part, mend(part)), words];
 
@@ -57,7 +70,10 @@ export function* mended(tree, sizes) {
     for (const [n, b] of later.entries()) {
       const a = n ? later[n - 1] : i;
       const args = part.args.with(a, part.args[b]).with(b, part.args[a]);
-      yield [replaced(tree, part, { ...part, args }), "Two factors are in the wrong order, and matrices do not commute."];
+      yield [
+        replaced(tree, part, { ...part, args }),
+        "Two factors are in the wrong order, and matrices do not commute.",
+      ];
     }
   }
   for (const symbol of sizes) {
@@ -69,4 +85,5 @@ export function* mended(tree, sizes) {
 }
 
 /** @type {(tree: Tree, old: Tree, fresh: Tree) => Tree} */
-const replaced = (tree, old, fresh) => (tree === old ? fresh : { ...tree, args: tree.args.map((arg) => replaced(arg, old, fresh)) });
+const replaced = (tree, old, fresh) =>
+  tree === old ? fresh : { ...tree, args: tree.args.map((arg) => replaced(arg, old, fresh)) };

@@ -21,13 +21,22 @@ const SPELLINGS = [
   [/.+/gs, (/** @type {string} */ text) => text.normalize("NFKD").trim()],
   [/(?<=\.\d*)(\d)\1\.{3,}/g, "$1".repeat(14)], // 0.33…
   [/\p{Cf}|[$¥]|(?<=\S)[.。,]+$/gu, ""],
-  [/\\begin\{[bp]matrix\}(.*?)\\end\{[bp]matrix\}/g, (/** @type {string} */ _, /** @type {string} */ rows) => `[${rows.replaceAll("\\\\", ";").replaceAll("&", ",")}]`],
+  [
+    /\\begin\{[bp]matrix\}(.*?)\\end\{[bp]matrix\}/g,
+    (/** @type {string} */ _, /** @type {string} */ rows) => `[${rows.replaceAll("\\\\", ";").replaceAll("&", ",")}]`,
+  ],
   [/\\(?:left|right|[bB]igg?[lr]?|limits|displaystyle)(?![a-z])|\\!|\\(?=[{}%])/g, ""],
   [/\\[,;: ]/g, " "],
   [new RegExp(`\\\\(?:${FONT})(?![a-z])\\s*(?:\\{([^{}]*)\\})?`, "g"), "\\$1"],
-  [/\\([A-Za-z]+)/g, (/** @type {string} */ all, /** @type {string} */ name) => (Object.hasOwn(SIGNS, name) ? SIGNS[name] : all)],
+  [
+    /\\([A-Za-z]+)/g,
+    (/** @type {string} */ all, /** @type {string} */ name) => (Object.hasOwn(SIGNS, name) ? SIGNS[name] : all),
+  ],
   [/\\(?![A-Za-z]{2}|\|)/g, ""],
-  [/[td]?frac\s*(\d)\s*(\d)?/g, (/** @type {string} */ _, /** @type {string} */ a, /** @type {string} */ b) => `frac{${a}}${b ? `{${b}}` : ""}`],
+  [
+    /[td]?frac\s*(\d)\s*(\d)?/g,
+    (/** @type {string} */ _, /** @type {string} */ a, /** @type {string} */ b) => `frac{${a}}${b ? `{${b}}` : ""}`,
+  ],
   [/\\\||\|\||∥/g, "‖"],
   [/[−‐-―]/g, "-"],
   [/\*\*|ˆ/g, "^"],
@@ -60,7 +69,8 @@ const GREEK = {
 };
 /** @type {Record<string, string>} */
 const ACCENTS = { bar: "\u0304", hat: "\u0302", tilde: "\u0303" };
-const PIECE = /\\(bar|hat|tilde)\s*(\{[^}]*\}|\\[a-zA-Z]+|.)|_(\{[^}]*\}|\\[a-zA-Z]+|.)|(\^\{?\*\}?)|\\(?:var)?([a-zA-Z]+)|(\S)/gu;
+const PIECE =
+  /\\(bar|hat|tilde)\s*(\{[^}]*\}|\\[a-zA-Z]+|.)|_(\{[^}]*\}|\\[a-zA-Z]+|.)|(\^\{?\*\}?)|\\(?:var)?([a-zA-Z]+)|(\S)/gu;
 
 /**
  * A regular expression for the ways to type a symbol. It captures each index, which `tex` has as ① or ②.
@@ -96,7 +106,9 @@ function subscriptPattern(subscript, strict) {
     return `(?:_\\{ ?${any} ?\\}|_\\(${any}\\)|_${any}|\\[${any}\\]|${usual})`;
   }
   const text = pattern(subscript, strict);
-  const signed = /^[+-]$/.test(subscript) ? `|\\^${text}|\\^\\{${text}\\}|_?${subscript === "+" ? "(?:plus|pos)" : "(?:minus|neg)"}` : "";
+  const signed = /^[+-]$/.test(subscript)
+    ? `|\\^${text}|\\^\\{${text}\\}|_?${subscript === "+" ? "(?:plus|pos)" : "(?:minus|neg)"}`
+    : "";
   const anyCase = /[A-Z]{2}/.test(subscript) ? `(?:${text}|${text.toLowerCase()})` : text;
   return `(?:_\\{ ?${anyCase} ?\\}|_\\(${anyCase}\\)|_${strict && !/^\d$/.test(subscript) ? "" : "?"}${anyCase}${signed})`;
 }

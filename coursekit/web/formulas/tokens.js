@@ -19,12 +19,21 @@ const LIMITS = `(?:\\s*\\^(${BRACED}|\\d+|[A-Za-z](?:_(?:${BRACED}|[\\w+-]))?))?
 const FUNCTIONS = {
   ...{ sqrt: "sqrt|√", exp: "exp", ln: "ln|log_(?:e|\\{e\\})", log: "log|lg", tanh: "tanh", sign: "sign|sgn" },
   ...{ log2: "log_?2(?=[\\s(])|log_\\{2\\}|log_2", log10: "log_?10(?=[\\s(])|log_\\{10\\}" },
-  ...{ abs: "abs", norm: "norm", ceil: "ceil", floor: "floor", max: "max", min: "min", binom: "[td]?binom|choose|comb" },
+  ...{
+    abs: "abs",
+    norm: "norm",
+    ceil: "ceil",
+    floor: "floor",
+    max: "max",
+    min: "min",
+    binom: "[td]?binom|choose|comb",
+  },
   ...{ tr: "trace|tr", det: "det", diag: "diag", inv: "inverse|inv", transpose: "transpose", dot: "dot" },
   ...{ sigmoid: "sigmoid", Var: `var(?:_(?:\\w|${BRACED}))?`, Cov: "cov", frac: "[td]?frac" },
 };
 
-const rule = (/** @type {string} */ type, /** @type {string} */ source, flags = "", more = {}) => ({
+/** @type {(type: string, source: string, flags?: string, more?: Partial<Rule>) => Rule} */
+const rule = (type, source, flags = "", more = {}) => ({
   type,
   pattern: new RegExp(source, `yu${flags}`),
   ...more,
@@ -95,10 +104,13 @@ export function tokens(text, symbols) {
       const match = pattern.exec(text);
       if (!match || match[0].length <= length) continue;
       const [, under, loose, over] = match;
-      const parts = ["sum", "product"].includes(type) ? [under ?? loose ?? "", over ?? ""] : match.slice(1).filter(Boolean);
+      const parts = ["sum", "product"].includes(type)
+        ? [under ?? loose ?? "", over ?? ""]
+        : match.slice(1).filter(Boolean);
       [token, length] = [{ type, text: name ?? match[0], spaced: token.spaced, parts, symbol }, match[0].length];
     }
-    if (token.type === "letter") token.word = `${/\p{L}*$/u.exec(text.slice(0, at))}${/^\p{L}*(?:_\w+)?/u.exec(text.slice(at))}`;
+    if (token.type === "letter")
+      token.word = `${/\p{L}*$/u.exec(text.slice(0, at))}${/^\p{L}*(?:_\w+)?/u.exec(text.slice(at))}`;
     if (token.type !== "\\") found.push(token);
     at += length || 1;
   }

@@ -9,7 +9,8 @@ const tag = (name, ...children) => `<${name}>${children.join("")}</${name}>`;
 const row = (/** @type {string[]} */ ...children) => tag("mrow", ...children);
 const sign = (/** @type {string} */ text) => tag("mo", { "-": "−", "<": "&lt;", ">": "&gt;", "*": "·" }[text] ?? text);
 const letter = (/** @type {string} */ text) => tag(/\d/.test(text) ? "mn" : "mi", text);
-const fenced = (/** @type {string} */ [open, close], /** @type {string} */ inside) => row(sign(open), inside, sign(close));
+const fenced = (/** @type {string} */ [open, close], /** @type {string} */ inside) =>
+  row(sign(open), inside, sign(close));
 const THIN = '<mspace width="0.15em"></mspace>';
 
 /** @type {Record<string, string>} */
@@ -26,7 +27,9 @@ const listed = (/** @type {Tree[]} */ trees) => row(trees.map(mathml).join(sign(
 
 /** In brackets, if it could otherwise run into what is beside it. */
 const enclosed = (/** @type {Tree} */ tree, /** @type {string[]} */ loose) =>
-  loose.includes(unwrapped(tree).op) && (tree.op !== "()" || tree.text === "{") ? fenced("()", bare(tree)) : mathml(tree);
+  loose.includes(unwrapped(tree).op) && (tree.op !== "()" || tree.text === "{")
+    ? fenced("()", bare(tree))
+    : mathml(tree);
 const base = (/** @type {Tree} */ tree) => enclosed(tree, ["+", "*", "^", "transpose", "inv", "exp", "Σ", "Π"]);
 
 /**
@@ -39,12 +42,16 @@ function mathml(tree) {
   if (op === "number" || op === "letter") return letter(text);
   if (symbol) {
     const rest = [...indices];
-    const named = row(symbol.mathml.replace(/<\/?math>/g, "").replace(/<mi>[①②]<\/mi>/g, () => letter(rest.shift() ?? "")));
+    const named = row(
+      symbol.mathml.replace(/<\/?math>/g, "").replace(/<mi>[①②]<\/mi>/g, () => letter(rest.shift() ?? "")),
+    );
     return rest.length ? tag("msub", named, row(...rest.map(letter))) : named;
   }
-  if (op === "+") return row(...args.map((arg, i) => (i || signs[0] === "-" ? sign(signs[i]) : "") + enclosed(arg, ["+"])));
+  if (op === "+")
+    return row(...args.map((arg, i) => (i || signs[0] === "-" ? sign(signs[i]) : "") + enclosed(arg, ["+"])));
   if (op === "*") return productOf(args, signs);
-  if (op === "()") return text === "{" || first.op === "list" ? mathml(first) : fenced(text === "[" ? "[]" : "()", mathml(first));
+  if (op === "()")
+    return text === "{" || first.op === "list" ? mathml(first) : fenced(text === "[" ? "[]" : "()", mathml(first));
   if (op === "^") return tag("msup", base(first), bare(args[1]));
   if (op === "transpose") return tag("msup", base(first), tag("mi", "⊤"));
   if (op === "inv") return tag("msup", base(first), row(sign("-"), letter("1")));
@@ -59,7 +66,10 @@ function mathml(tree) {
   if (!over) return row(THIN, tag("mi", NAMES[op] ?? op), fenced(op === "E" ? "[]" : "()", listed(args)));
   const names = over.names.map(letter).join(sign(","));
   const under = over.only ? mathml(over.only) : row(names, over.from ? sign("=") + bare(over.from) : "");
-  return row(tag("munderover", sign(op === "Σ" ? "∑" : "∏"), under, over.to ? bare(over.to) : row()), enclosed(first, ["+"]));
+  return row(
+    tag("munderover", sign(op === "Σ" ? "∑" : "∏"), under, over.to ? bare(over.to) : row()),
+    enclosed(first, ["+"]),
+  );
 }
 
 /**
@@ -82,5 +92,8 @@ function productOf(args, signs) {
 function listOf(args) {
   const rows = args.map(unwrapped);
   if (rows.some(({ op }) => op !== "list")) return fenced("()", listed(args));
-  return fenced("()", tag("mtable", ...rows.map((each) => tag("mtr", ...each.args.map((entry) => tag("mtd", mathml(entry)))))));
+  return fenced(
+    "()",
+    tag("mtable", ...rows.map((each) => tag("mtr", ...each.args.map((entry) => tag("mtd", mathml(entry)))))),
+  );
 }

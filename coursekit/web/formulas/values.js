@@ -44,7 +44,8 @@ export const diagonal = (list) => list.map((entry, i) => list.map((_, j) => (i =
  * @param {any} stored
  * @returns {Value}
  */
-export const fromStored = (stored) => (typeof stored[0] === "number" ? stored.map((/** @type {number} */ entry) => [entry]) : stored);
+export const fromStored = (stored) =>
+  typeof stored[0] === "number" ? stored.map((/** @type {number} */ entry) => [entry]) : stored;
 
 /** @type {(value: Value, change: (entry: number) => number) => Value} */
 export function mapped(value, change) {

@@ -16,14 +16,17 @@ import { readNumber } from "./reading.js";
  * @param {number[]} values
  */
 function agrees({ kind, within }, given, values) {
-  if (kind === "direction") return 1 - inner(given, values) ** 2 / inner(given, given) / inner(values, values) <= within ** 2;
+  if (kind === "direction")
+    return 1 - inner(given, values) ** 2 / inner(given, given) / inner(values, values) <= within ** 2;
   const least = Math.max(...values.map(Math.abs)) / 10;
   return values.every((value, i) => Math.abs(given[i] - value) <= within * Math.max(Math.abs(value), least) + 1e-9);
 }
 
 /** @type {(given: number[], values: number[]) => boolean} Whether each whole number but 0 is exact. */
 const keepsWholes = (given, values) =>
-  values.every((value, i) => !Math.round(value) || Math.abs(value - Math.round(value)) > 1e-9 || Math.abs(given[i] - value) < 1e-6);
+  values.every(
+    (value, i) => !Math.round(value) || Math.abs(value - Math.round(value)) > 1e-9 || Math.abs(given[i] - value) < 1e-6,
+  );
 
 /**
  * @param {Answer} answer
@@ -36,7 +39,10 @@ export function markNumber(answer, texts) {
   let ways = [[]];
   let doubtful = "";
   /** @type {(text: string, why: string) => Mark} */
-  const unreadable = (text, why) => ({ result: "unreadable", note: `“${text.trim().slice(0, 40)}” is unreadable. ${why}` });
+  const unreadable = (text, why) => ({
+    result: "unreadable",
+    note: `“${text.trim().slice(0, 40)}” is unreadable. ${why}`,
+  });
   for (const text of texts) {
     try {
       const { values, ambiguous } = readNumber(answer.kind === "percent" ? text.replace(/[%％]/g, "") : text);
@@ -51,7 +57,11 @@ export function markNumber(answer, texts) {
   const is = (values, rule = answer) => ways.some((way) => agrees(rule, way, values));
   const near = ways.filter((way) => agrees(answer, way, answer.values));
   if (near.some((way) => answer.kind === "direction" || keepsWholes(way, answer.values))) return { result: "right" };
-  if (near.length) return { result: "close", note: "Close, but not exact. Round nothing on the way: keep fractions, roots or all the digits." };
+  if (near.length)
+    return {
+      result: "close",
+      note: "Close, but not exact. Round nothing on the way: keep fractions, roots or all the digits.",
+    };
   if (doubtful) return unreadable(doubtful, "It can be read in more than one way, so add brackets.");
   const slip = answer.slips.find(([values]) => is(values));
   return slip ? { result: "wrong", reason: slip[1] } : { result: "wrong", note: fault(answer, ways[0], is) };
@@ -65,11 +75,14 @@ export function markNumber(answer, texts) {
 function fault(answer, given, is) {
   const { kind, values, within } = answer;
   const times = (/** @type {number} */ factor) => values.map((value) => factor * value);
-  if (kind === "direction") return given.some(Boolean) ? "That points another way." : "The zero vector has no direction.";
+  if (kind === "direction")
+    return given.some(Boolean) ? "That points another way." : "The zero vector has no direction.";
   if (is(times(-1))) return "The size is right, but the sign is wrong.";
   if (kind === "percent" && is(times(0.01))) return "That is 100 times too small. Give it in per cent.";
-  if (kind === "number" && within && is(times(100))) return "That is 100 times too large. A percentage needs its % sign.";
-  if (within && is(values, { within: 5 * within })) return "Close, but not close enough. Keep three significant digits in every step.";
+  if (kind === "number" && within && is(times(100)))
+    return "That is 100 times too large. A percentage needs its % sign.";
+  if (within && is(values, { within: 5 * within }))
+    return "Close, but not close enough. Keep three significant digits in every step.";
   if (given.length === 1) return `It is not ${String(+given[0].toPrecision(6)).replace("-", "−")}.`;
   const off = given.filter((entry, i) => !agrees(answer, values.with(i, entry), values));
   return `${off.length} of the ${given.length} entries ${off.length > 1 ? "are" : "is"} wrong.`;

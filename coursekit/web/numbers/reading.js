@@ -22,7 +22,9 @@ export function readNumber(typed) {
     .toLowerCase()
     .replace(/(?<![em]a?)x|(?<=[\d)] ?)x/g, "*")
     .replaceAll(":", "/");
-  const [values, faults] = [new Set(), []];
+  /** @type {Set<number>} */
+  const values = new Set();
+  const faults = [];
   let ambiguous = false;
   for (const spelt of [text, text.replace(THOUSANDS, (digits) => digits.replace(/[, ]/g, ""))]) {
     try {
@@ -37,7 +39,7 @@ export function readNumber(typed) {
     }
   }
   if (!values.size) throw faults[0];
-  return { values: /** @type {number[]} */ ([...values]), ambiguous };
+  return { values: [...values], ambiguous };
 }
 
 /** @param {import("../formulas/parser.js").Tree} tree */

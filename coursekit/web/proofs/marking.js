@@ -7,7 +7,8 @@
  * @param {Answer} answer
  * @param {string} text Their numbers from 1, with spaces between.
  */
-export const chosenLines = ({ needs }, text) => [...new Set(text.split(" ").map((number) => Number(number) - 1))].filter((line) => line in needs);
+export const chosenLines = ({ needs }, text) =>
+  [...new Set(text.split(" ").map((number) => Number(number) - 1))].filter((line) => line in needs);
 
 /**
  * It names the first line that does not follow. Each line before that earns a point.

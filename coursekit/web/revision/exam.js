@@ -3,20 +3,25 @@
 /** @import {Chapter, Entry} from "./catalogue.js" */
 /** @import {Exam} from "./paper.js" */
 import { written } from "../drills/practise.js";
+import { total } from "../formulas/values.js";
 import { arriveAgain } from "../place/page.js";
-import { counted, make, messageOf, one } from "../shared/dom.js";
+import { make, messageOf, one, shuffled } from "../shared/dom.js";
 import { openDraft } from "../store/draft.js";
-import { record } from "../store/store.js";
 import { byName, loadBox, revisionPart, tell } from "./catalogue.js";
+import { runClock, timeTaken } from "./clock.js";
 import { Paper } from "./paper.js";
 
-/** @param {Chapter[]} chapters */
-export function setExam(chapters) {
+/**
+ * @param {Chapter[]} chapters
+ * @param {Record<string, {counts: Record<string, number>, minutes: number}>} mixes How many of each kind, by length.
+ */
+export function setExam(chapters, mixes) {
   const [root, catalogue] = [revisionPart("exam"), byName(chapters)];
   const [sheet, finish, notice, score] = ["paper", "finish", "notice", "score"].map((name) =>
     one(root, `[data-part=${name}]`),
   );
   const [form, length] = [one(root, "form"), one(root, "select", HTMLSelectElement)];
+  const timed = one(form, "[data-part=timed]", HTMLInputElement);
   const ticks = chapters.map(({ name }) =>
     make("input", { type: "checkbox", checked: true, value: name, autocomplete: "off" }),
   );
@@ -25,6 +30,7 @@ export function setExam(chapters) {
   let exam;
   /** @type {Paper | undefined} */
   let paper;
+  const tick = runClock(one(root, "[data-part=clock]"), () => (paper && !exam?.marked ? exam?.clock : undefined));
 
   /** @param {Exam | undefined} kept */
   async function show(kept) {
@@ -42,7 +48,9 @@ export function setExam(chapters) {
       if (exam !== wanted) return; // another came meanwhile
       if (!paper) lay(laid, wanted);
       laid.show(wanted);
-      [finish.hidden, score.textContent] = [Boolean(wanted.marked), wanted.marked ? laid.score() : ""];
+      finish.hidden = Boolean(wanted.marked);
+      showScore();
+      tick();
       arriveAgain();
     } catch (error) {
       if (exam === wanted) notice.textContent = `${messageOf(error)} Your exam is kept: reload to go on with it.`;
@@ -53,23 +61,25 @@ export function setExam(chapters) {
    * @param {Paper} laid
    * @param {Exam} exam
    */
-  function lay(laid, { tasks, chosen = tasks.map(({ name }) => name.split(":")[0]), drills }) {
+  function lay(laid, { tasks, chosen = tasks.map(({ name }) => name.split(":")[0]), drills, clock }) {
     paper = laid;
     sheet.replaceChildren(...laid.elements);
-    for (const tick of ticks) tick.checked = chosen.includes(tick.value);
+    for (const each of ticks) each.checked = chosen.includes(each.value);
+    timed.checked = Boolean(clock);
     if (drills) length.value = `${drills}`;
-    const count = (/** @type {string} */ kind) =>
-      counted(tasks.filter(({ name }) => name.includes(`:${kind}-`)).length, kind);
-    const short = drills && tasks.length < 3 * drills;
-    notice.textContent = short
-      ? `This exam has ${count("drill")} and ${count("question")}: its chapters have no more.`
-      : "";
+    notice.textContent = "";
+  }
+
+  function showScore() {
+    const time = exam?.clock ? [timeTaken(exam.clock)] : [];
+    score.textContent = paper && exam?.marked ? [...paper.score(), ...time].join(" ") : "";
   }
 
   function answered() {
     if (!exam || !paper) return;
     exam = { ...exam, tasks: paper.tasks() };
     draft.save(exam);
+    if (exam.marked) showScore();
   }
 
   const draft = openDraft("exam", { show, preview, place: (notes) => form.after(notes) });
@@ -84,7 +94,8 @@ export function setExam(chapters) {
     const [chosen, drills] = [chapters.filter((_, i) => ticks[i].checked), Number(length.value)];
     if (!chosen.length) return tell(notice, "Choose at least one chapter.");
     if (exam && !exam.marked && preview(exam) && !confirm("Give up the exam that you have begun?")) return;
-    const entries = [...draw(chosen, "question", 2 * drills), ...draw(chosen, "drill", drills)];
+    const { counts, minutes } = mixes[drills];
+    const entries = draw(chosen, counts);
     tell(notice, "Loading…");
     try {
       const loaded = await Promise.all(entries.map(loadBox));
@@ -93,7 +104,10 @@ export function setExam(chapters) {
         variant: Math.floor(Math.random() * loaded[i].variants.length),
       }));
       paper = undefined;
-      await replace({ tasks, chosen: chosen.map(({ name }) => name), drills });
+      const clock = timed.checked ? { clock: { began: Date.now(), minutes } } : {};
+      await replace({ tasks, chosen: chosen.map(({ name }) => name), drills, ...clock });
+      if (tasks.length < total(Object.values(counts)))
+        notice.textContent = `This exam has ${tasks.length} tasks: its chapters have no more.`;
       (notice.textContent ? notice : sheet).scrollIntoView({ behavior: "instant" });
     } catch (error) {
       tell(notice, `${messageOf(error)}${paper ? " The exam below is still the one that you had." : ""}`);
@@ -108,9 +122,9 @@ export function setExam(chapters) {
     const unreadable = marks.flat().find(({ result }) => result === "unreadable");
     if (unreadable) return tell(score, `Look again at number ${where("unreadable")}: ${unreadable.note}`);
     if (where("empty") && !confirm(`Answers are missing in number ${where("empty")}. Finish all the same?`)) return;
-    for (const [i, { name }] of tasks.entries())
-      record(name, { passed: marks[i].every(({ result }) => result === "right") });
-    await replace({ ...exam, tasks, marked: true });
+    paper.record();
+    const clock = exam.clock && { clock: { ...exam.clock, ended: Date.now() } };
+    await replace({ ...exam, tasks, marked: true, ...clock });
     score.focus();
   });
 }
@@ -129,23 +143,22 @@ export function preview({ tasks = [], marked }) {
 }
 
 /**
- * The chapters take turns, so that each has its share.
+ * The chapters take turns, from one kind to the next too, so that each has its share.
  * @param {Chapter[]} chosen
- * @param {string} kind
- * @param {number} count
+ * @param {Record<string, number>} counts
  * @returns {Entry[]}
  */
-function draw(chosen, kind, count) {
-  const piles = shuffled(chosen).map(({ items }) => shuffled(items.filter((entry) => entry.kind === kind)));
-  const turns = Array.from({ length: count }, (_, turn) => piles.flatMap((pile) => pile[turn] ?? []));
-  return turns.flat().slice(0, count);
-}
-
-/**
- * @template T
- * @param {T[]} list
- */
-function shuffled(list) {
-  const keyed = list.map((each) => ({ each, key: Math.random() }));
-  return keyed.sort((a, b) => a.key - b.key).map(({ each }) => each);
+function draw(chosen, counts) {
+  const isCore = (/** @type {Entry} */ { taught }) => !taught.includes("#second-reading");
+  const piles = shuffled(chosen).map(({ items }) => shuffled(items.filter(isCore)));
+  const kinds = Object.entries(counts).flatMap(([kind, count]) => Array(count).fill(kind));
+  return kinds.flatMap((kind) => {
+    const pile = piles.find((entries) => entries.some((entry) => entry.kind === kind));
+    if (!pile) return [];
+    piles.push(...piles.splice(piles.indexOf(pile), 1));
+    return pile.splice(
+      pile.findIndex((entry) => entry.kind === kind),
+      1,
+    );
+  });
 }

@@ -1,12 +1,15 @@
 // The revision page.
 
 /** @import {Chapter} from "./catalogue.js" */
+import { offerAgain } from "./again.js";
 import { setExam } from "./exam.js";
-import { offerMissed } from "./missed.js";
 import { showProgress } from "./progress.js";
 import { keepRecord } from "./record.js";
 
-/** @param {{chapters: Chapter[]}} settings */
-export function start({ chapters }) {
-  for (const part of [showProgress, offerMissed, setExam, keepRecord]) part(chapters);
+/** @param {{chapters: Chapter[], mixes: Parameters<typeof setExam>[1]}} settings */
+export function start({ chapters, mixes }) {
+  showProgress(chapters);
+  offerAgain(chapters);
+  setExam(chapters, mixes);
+  keepRecord(chapters);
 }

@@ -3,7 +3,7 @@
 /** @import {Chapter} from "./catalogue.js" */
 import { make } from "../shared/dom.js";
 import { siteRoot } from "../shared/site.js";
-import { follow, outcome } from "../store/store.js";
+import { follow, outcome, result } from "../store/store.js";
 import { revisionPart } from "./catalogue.js";
 
 const KINDS = { question: "Questions", drill: "Drills", exercise: "Exercises" };
@@ -31,8 +31,9 @@ export function showProgress(chapters) {
  * @param {string} kind
  */
 function cell({ items, pages }, kind) {
-  const outcomes = items.filter((entry) => entry.kind === kind).map(({ name }) => outcome(name));
+  const outcomes = items.filter((entry) => entry.group === kind).map(({ name }) => outcome(name));
   if (!outcomes.length) return make("td");
+  const own = items.filter(({ name, group }) => group === kind && result(name)?.passed && result(name)?.self).length;
   const count = (/** @type {string} */ wanted) => outcomes.filter((found) => found === wanted).length;
   const bar = ["passed", "missed", "untried"].map((className) =>
     make("i", { className, style: `flex: ${count(className)}` }),
@@ -44,5 +45,6 @@ function cell({ items, pages }, kind) {
     link,
     make("span", {}, ...bar),
     make("small", {}, count("missed") ? `${count("missed")} missed` : ""),
+    make("small", {}, own ? `${own} self-marked` : ""),
   );
 }

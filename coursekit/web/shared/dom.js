@@ -66,3 +66,12 @@ export const messageOf = (error) => (error instanceof Error ? error.message : St
  * @param {string} noun
  */
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+/**
+ * @template T
+ * @param {T[]} list
+ */
+export function shuffled(list) {
+  const keyed = list.map((each) => ({ each, key: Math.random() }));
+  return keyed.sort((a, b) => a.key - b.key).map(({ each }) => each);
+}

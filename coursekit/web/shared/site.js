@@ -1,6 +1,6 @@
 // Where the site is. It may be under any path of a server, or in a folder.
 
-const script = /** @type {HTMLScriptElement} */ (document.currentScript); // _static/bundles/site.js
+const script = /** @type {HTMLScriptElement} */ (document.currentScript); // it is in _static/bundles/
 
 export const siteRoot = new URL("../../", script.src).pathname;
 

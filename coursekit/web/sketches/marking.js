@@ -11,16 +11,24 @@
 
 /** @type {(text: string) => Drawing} */
 export const readDrawing = (text) =>
-  text.split("|").map((curve) => [...curve.matchAll(/\((\S+), (\S+)\)/g)].map(([, x, y]) => [Number(x), Number(y)]).filter((point) => point.every(Number.isFinite)));
+  text
+    .split("|")
+    .map((curve) =>
+      [...curve.matchAll(/\((\S+), (\S+)\)/g)]
+        .map(([, x, y]) => [Number(x), Number(y)])
+        .filter((point) => point.every(Number.isFinite)),
+    );
 
 /** @type {(point: number[]) => string} */
 export const pointText = (point) => `(${point.map((value) => +value.toFixed(4)).join(", ")})`;
 
 /** @type {(drawing: Drawing) => string} */
-export const drawingText = (drawing) => (drawing.flat().length ? drawing.map((curve) => curve.map(pointText).join(" ")).join(" | ") : "");
+export const drawingText = (drawing) =>
+  drawing.flat().length ? drawing.map((curve) => curve.map(pointText).join(" ")).join(" | ") : "";
 
 /** @type {(frame: Frame, point: number[]) => number[]} In whole steps from the corner. */
-export const crossing = ({ low, step }, point) => point.map((value, axis) => Math.round((value - low[axis]) / step[axis]));
+export const crossing = ({ low, step }, point) =>
+  point.map((value, axis) => Math.round((value - low[axis]) / step[axis]));
 
 /** @type {(points: number[][]) => number[][]} From left to right, and upwards. */
 export const inOrder = (points) => points.toSorted(([x, y], [u, v]) => x - u || y - v);
@@ -31,7 +39,8 @@ export const isAt = ([x, y], [u, v]) => Math.hypot(x - u, y - v) < 1e-3;
 /** @type {Record<string, (answer: Answer, drawing: Drawing) => Mark>} */
 const MARKERS = {
   line(answer, [points]) {
-    if (points.length < 2 || isAt(points[0], points[1])) return { result: "empty", note: "Place two points of the line." };
+    if (points.length < 2 || isAt(points[0], points[1]))
+      return { result: "empty", note: "Place two points of the line." };
     const [[x, y], [u, v]] = points;
     /** @type {(line: number[][]) => string} */
     const fault = ([[a, b], [c, d]]) => {
@@ -39,7 +48,9 @@ const MARKERS = {
       const sine = Math.abs((u - x) * (d - b) - (v - y) * (c - a)) / length / Math.hypot(c - a, d - b);
       const distance = Math.abs((u - x) * ((b + d) / 2 - y) - (v - y) * ((a + c) / 2 - x)) / length;
       if (sine > Math.sin((answer.degrees * Math.PI) / 180)) return "Its tilt is wrong.";
-      return answer.within !== null && distance > answer.within ? "Its tilt is right, but it is in the wrong place." : "";
+      return answer.within !== null && distance > answer.within
+        ? "Its tilt is right, but it is in the wrong place."
+        : "";
     };
     return judged(answer, fault);
   },
@@ -50,7 +61,9 @@ const MARKERS = {
     return judged(answer, (masks) => {
       if (masks.some((right) => `${right}` === `${mask}`)) return "";
       if (masks.length > 1) return "That choice is not one of them.";
-      return mask.some((ringed, i) => ringed > masks[0][i]) ? "You have ringed a point that does not belong." : "Those belong, but there is more to ring.";
+      return mask.some((ringed, i) => ringed > masks[0][i])
+        ? "You have ringed a point that does not belong."
+        : "Those belong, but there is more to ring.";
     });
   },
 
@@ -68,7 +81,10 @@ const MARKERS = {
 
   heights({ frame, values, slips }, drawing) {
     if (values.some((row, i) => drawing[i]?.length !== row.length))
-      return { result: "empty", note: `Give ${values.length > 1 ? "each" : "the"} curve a height at every vertical line.` };
+      return {
+        result: "empty",
+        note: `Give ${values.length > 1 ? "each" : "the"} curve a height at every vertical line.`,
+      };
     const heights = [...drawing.flatMap((curve) => inOrder(curve).map(([, y]) => y)), 1];
     const slack = (/** @type {number[]} */ rule) => rule.reduce((sum, weight, i) => sum + weight * heights[i], 0);
     const broken = slips.find(([rules]) => rules.some((rule) => slack(rule) < -frame.step[1] / 100));

@@ -2,7 +2,8 @@
 
 /**
  * How a try went. `passed` is null once the reader has cleared their answer, and `text` is the code that was run.
- * @typedef {{passed: boolean | null, at: number, text?: string}} Result
+ * It is `self` if the reader marked it, by these `ticks`. After so many `passes` in a row it is `due` again.
+ * @typedef {{passed: boolean | null, at: number, text?: string, self?: boolean, ticks?: boolean[], passes?: number, due?: number}} Result
  *
  * Work in progress. `seen` has, for each tab that it descends from, the time of the last edit there.
  * @typedef {{value: Value, at: number, seen: Seen}} Draft
@@ -85,7 +86,9 @@ export const isObject = (thing) => typeof thing === "object" && thing !== null &
 export function isItem(item) {
   if (!isObject(item) || !Array.isArray(item.drafts) || !item.drafts.every(isDraft)) return false;
   const { result = { passed: null, at: 0 } } = item;
-  return isValue(result) && [true, false, null].includes(result.passed) && Number.isFinite(result.at);
+  if (!isValue(result)) return false;
+  const { passed, at, passes = 0, due = 0, ticks = [] } = result;
+  return [true, false, null].includes(passed) && [at, passes, due].every(Number.isFinite) && Array.isArray(ticks);
 }
 
 /** @param {unknown} draft */

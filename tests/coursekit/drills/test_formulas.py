@@ -176,7 +176,7 @@ OTHERS = [
     (key(loss, without="norm brackets"), "‖Xw-y‖²", "unreadable", "without"),
     (key(loss, without="norm brackets"), "(Xw-y)^T(Xw-y)", "unreadable", "without"),
     (key(loss, without="norm brackets"), "w'X'Xw - 2(y'Xw - y'y/2)", "right", ""),
-    (key(loss, "X y w"), "sum_i (w·x_i - y_i)^2", "unreadable", "may not use x_i. Use only X, w, y"),
+    (key(loss, "X y w"), "sum_i (w·x_i - y_i)^2", "unreadable", "not use x_i. Use only X, w, y"),
     (key(loss), "‖X theta - y‖²", "unreadable", "“theta” is not among the symbols"),
     (key(dual), "sum_i α_i + y_i", "unreadable", "Nothing sums over the index i"),
     (key(dual), "sum_{i in S} α_i", "unreadable", "Write a sum as"),
@@ -203,7 +203,9 @@ def test_a_slip_is_named_and_what_cannot_be_read_is_not_wrong():
 def test_a_reason_is_worth_a_point_of_its_own():
     answer = key(lambda v: v.b, claims=["✗ one", "✓ two", "✗ three"])
     right, other = str(answer["because"]), str((answer["because"] + 1) % 3)
-    found = marks([(answer, texts) for texts in (["b", right], ["b", other], ["b", ""], ["1", right])])
+    found = marks(
+        [(answer, texts) for texts in (["b", right], ["b", other], ["b", ""], ["1", right])]
+    )
     assert [(mark["result"], mark.get("earned")) for mark in found] == [
         ("right", None),
         ("wrong", 2),
@@ -218,7 +220,9 @@ def test_no_text_breaks_the_marker():
         sum sum_i sum_{j≠k} prod_j ln sqrt max tr det diag E Var Cov frac binom C_N^2 \ inv norm
     """.split()  # noqa: SIM905
     rng = Random(0)
-    texts = [rng.choice(["", " "]).join(rng.choices(pieces, k=rng.randint(1, 7))) for _ in range(6000)]
+    texts = [
+        rng.choice(["", " "]).join(rng.choices(pieces, k=rng.randint(1, 7))) for _ in range(6000)
+    ]
     answer = key(ridge)
     results = {mark["result"] for mark in marks([(answer, [text]) for text in texts])}
     assert results == {"wrong", "unreadable"}
