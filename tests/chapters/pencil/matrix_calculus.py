@@ -136,3 +136,47 @@ def singular_values(r, A):
     U, sigma, Vt = np.linalg.svd(A)
     gram = [[first @ second for second in A.T] for first in A.T]
     return dict(gram=gram, sigma=r(sigma), v=r(Vt[0]), u=r(U[:, 0]))
+
+
+def trace_rule(r, A, B, c, d, h):
+    def loss(W):
+        return np.trace(A @ W @ B)
+
+    W, moved = np.ones((2, 2)), np.ones((2, 2))
+    moved[c - 1, d - 1] += h
+    return dict(
+        read=slopes(lambda W: np.trace(A @ W) + np.trace(B.T @ W), W),
+        gradient=slopes(loss, W),
+        change=loss(moved) - loss(W),
+    )
+
+
+def function(polynomial):
+    """The function of x that the question prints."""
+    text = re.sub(r"(?<=\d) ?(?=[x(])", "*", polynomial).replace("^", "**")
+    return lambda x: eval(text, {"x_1": x[0], "x_2": x[1]})
+
+
+def gradient_on_a_contour(r, plot, quadratic, x):
+    f = function(quadratic)
+    gradient = slopes(f, x)
+    assert np.allclose(f(plot.lines[0].T), f(x))
+    return dict(along=[x, x + gradient], outwards=gradient @ x > 0)
+
+
+def descent_path(r, objective, start, eta):
+    f, path = function(objective), [start]
+    for _ in range(30):
+        path.append(path[-1] - eta * slopes(f, path[-1]))
+    last_step = np.linalg.norm(path[-1] - path[-2])
+    return dict(path=path[:3], fate=np.digitize(last_step, [1e-3, 1e3]))
+
+
+def best_on_a_line(r, plot, objective, constraint, level):
+    f, c = function(objective), function(constraint)
+    assert np.all(c(plot.points.T) == level)
+    heights = f(plot.points.T)
+    x = plot.points[heights.argmin()]
+    gradient = slopes(f, x)
+    assert abs(np.linalg.det([gradient, slopes(c, x)])) < 1e-9  # least on the whole line too
+    return dict(best=heights == heights.min(), along=[x, x + gradient])
