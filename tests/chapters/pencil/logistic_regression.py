@@ -61,3 +61,25 @@ def entropy(r, y, p):
 def undersampling(r, k, q, fitted):
     ones, zeros = q, r(k * (1 - q))  # put back the samples that were dropped
     return dict(b=r(fitted - r(np.log(k))), odds=r(ones / zeros), p=r(ones / r(ones + zeros)))
+
+
+def _across(plot):
+    return np.linspace(plot.low[0], plot.high[0], plot.squares[0] + 1)
+
+
+def sigmoid_curve(r, plot, w, b):
+    odds = r(np.exp(w * _across(plot) + b))
+    return dict(curve=r(odds / (1 + odds)))
+
+
+def moved_boundary(r, w, b, t):
+    def where(score):
+        return [(x, r((score - b - w[0] * x) / w[1])) for x in (-1, 1)]
+
+    cut = r(np.log(t / (1 - t)))
+    return dict(half=where(0), moved=where(cut), origin=1 / (1 + np.exp(-b)) > t)
+
+
+def loss_curve(r, plot, x, y, b):
+    z = _across(plot) * x + b
+    return dict(curve=r(np.log(1 + np.exp(z)) - y * z))
