@@ -88,3 +88,47 @@ def pca(r, X):
     root = r(sqrt((a - d) ** 2 + 4 * b * b))
     values = r((a + d + root) / 2), r((a + d - root) / 2)
     return dict(S_t=S_t, values=values, u=(values[0] - d, b), share=r(values[0] / (a + d)))
+
+
+def qda_boundary(r, mu0, mu1, v0, v1, prior0, prior1):
+    def log_joint(x, mu, v, prior):
+        return log(prior / sqrt(v)) - (x - mu) ** 2 / (2 * v)
+
+    def score(x):
+        return log_joint(x, mu1, v1, prior1) - log_joint(x, mu0, v0, prior0)
+
+    q, w = r((score(1) + score(-1)) / 2 - score(0)), r((score(1) - score(-1)) / 2)
+    squares = r(mu0**2 / (2 * v0)) - r(mu1**2 / (2 * v1))
+    b = r(squares + r(log(v0 / v1) / 2) + r(log(prior1 / prior0)))
+    root = r(sqrt(r(w * w - 4 * q * b)))
+    roots = sorted(r((sign * root - w) / (2 * q)) for sign in (-1, 1))
+    return dict(q=q, w=w, b=b, roots=roots, middle=score(sum(roots) / 2) > 0)
+
+
+def draw_direction(r, plot):
+    X0, X1 = (plot.points[plot.classes == k] for k in (0, 1))
+    m0, m1 = sum(X0) / 4, sum(X1) / 4
+    (a, b), (_, d) = sum(np.outer(e, e) for e in [*(X0 - m0), *(X1 - m1)])
+    (u, v), centre = np.array([[d, -b], [-b, a]]) @ (m1 - m0), (m0 + m1) / 2
+    return dict(
+        omega=[centre, centre + np.array([u, v])], boundary=[centre, centre + np.array([v, -u])]
+    )
+
+
+def draw_boundary(r, mu0, mu1, Sigma, priors):
+    (a, b), (_, d) = Sigma
+
+    def squared_distance(u, v):
+        return (d * u * u - 2 * b * u * v + a * v * v) / (a * d - b * b)
+
+    def score(*x):
+        return (squared_distance(*x - mu0) - squared_distance(*x - mu1)) / 2 + priors
+
+    return dict(boundary=[(x, score(x, 0) / (score(x, 0) - score(x, 1))) for x in (0, 1)])
+
+
+def draw_risk(r, miss, alarm, c):
+    p = np.arange(11) / 10
+    least = np.minimum(np.minimum(miss * p, alarm * (1 - p)), c)
+    turns = np.r_[True, abs(np.diff(least, 2)) > 1e-9, True]
+    return dict(risk=np.column_stack([p, least])[turns])
