@@ -91,3 +91,53 @@ def ecoc(r, code, scores, Delta):
     distances = (6 - np.sign(scores) @ code) / 2
     sure = max(e for e in range(int(Delta)) if e < Delta - e)
     return dict(distances=distances, winner=distances.argmin(), sure=sure)
+
+
+def hard_margin(X, y):
+    """β, b and α. Try each two or three support vectors, until the KKT conditions hold."""
+    for rows in (list(rows) for size in (2, 3) for rows in combinations(range(len(y)), size)):
+        system = np.pad(X[rows] @ X[rows].T, (0, 1), constant_values=1)
+        system[-1, -1] = 0
+        if abs(np.linalg.det(system)) < 1e-6:
+            continue
+        a = np.zeros(len(y))
+        *a[rows], b = np.linalg.solve(system, [*y[rows], 0])
+        if (a * y)[rows].min() > 1e-9 and (y * (X @ (a @ X) + b)).min() > 1 - 1e-9:
+            return (a @ X).round(12), b, a * y
+
+
+def two_points(beta, b):
+    """Of the line βᵀx + b = 0."""
+    foot = -b * beta / (beta @ beta)
+    return [foot, foot + [-beta[1], beta[0]]]
+
+
+def five_points(r, X, y):
+    beta, _, alpha = hard_margin(X, y)
+    beta, i = r(beta), alpha.argmax()
+    b, width = r(y[i] - beta @ X[i]), r(2 / r(math.hypot(*beta)))
+    return dict(support=1 * (alpha > 0), beta=beta, b=b, alpha=r(alpha), width=width)
+
+
+def widest_band(r, plot):
+    """The samples on the edges must all be support vectors, or the eye could not tell."""
+    X, y = plot.points, plot.classes
+    beta, b, alpha = hard_margin(X, y)
+    touching = y * (X @ beta + b) < 1.4
+    assert np.array_equal(touching, alpha > 0)
+    return dict(boundary=two_points(beta, b), support=touching)
+
+
+def hinge_curve(r, beta, plus, minus):
+    places = sorted([-5, 1 - beta * plus, -1 - beta * minus, 5])
+    return dict(
+        loss=[(b, max(0, 1 - beta * plus - b) + max(0, 1 + beta * minus + b)) for b in places]
+    )
+
+
+def extreme_penalties(r, plot):
+    """With classes of equal size and a small C, every multiplier is C."""
+    X, y = plot.points, plot.classes
+    assert y.sum() == 0
+    beta, b, _ = hard_margin(X, y)
+    return dict(large=two_points(beta, b), small=two_points(y @ X, -y @ X @ X.mean(axis=0)))
