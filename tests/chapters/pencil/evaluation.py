@@ -4,6 +4,16 @@ from itertools import combinations
 from math import factorial, sqrt
 
 
+def wilson(r, m, N):
+    R = r(m / N)
+    se = r(sqrt(r(R * (1 - R) / N)))
+    reach, c = r(1.96 * se), r(1.96**2 / N)
+    a, b = 1 + c, 2 * R + c  # the ends solve a x² − b x + R² = 0
+    root = r(sqrt(r(b**2 - 4 * a * R**2)))
+    ends = [r((r(b) + sign * root) / (2 * a)) for sign in (-1, 1)]
+    return dict(se=se, wald=[R - reach, R + reach], ends=ends)
+
+
 def bias_and_variance(r, f, truth, sigma):
     mean = r(sum(f) / len(f))
     bias2, variance = r((mean - truth) ** 2), r(sum((f - mean) ** 2) / len(f))
@@ -52,7 +62,8 @@ def paired_t(r, A, B, train, test):
 
 
 def friedman(r, errors, critical, q):
-    N, M = errors.shape
+    errors = [list(map(int, line.split("|")[2:-1])) for line in errors.splitlines()[2:]]
+    N, M = len(errors), len(errors[0])
 
     def rank(error, row):
         places = [place for place, other in enumerate(sorted(row), 1) if other == error]
@@ -62,7 +73,7 @@ def friedman(r, errors, critical, q):
     chi2 = r(12 * N / (M * (M + 1)) * sum(r((mean - (M + 1) / 2) ** 2) for mean in means))
     F = r((N - 1) * chi2 / r(N * (M - 1) - chi2))
     CD = r(q * r(sqrt(M * (M + 1) / (6 * N))))
-    differs = [critical < F and abs(one - other) > CD for one, other in combinations(means, 2)]
+    differs = [critical < F and abs(one - other) > CD for one, other in combinations(means[:3], 2)]
     return dict(r=means, chi2=chi2, F=F, CD=CD, verdict=[*differs, True].index(True))
 
 
@@ -70,6 +81,12 @@ def f_beta(r, TN, FP, FN, TP, beta):
     P, R = r(TP / (TP + FP)), r(TP / (TP + FN))
     F = r((1 + beta**2) * P * R / r(beta**2 * P + R))
     return dict(sensitivity=R, specificity=r(TN / (TN + FP)), F=F)
+
+
+def macro_micro(r, TP, FP, FN):
+    macro = [r(sum(r(TP / (TP + wrong))) / 3) for wrong in (FP, FN)]
+    P, R = (r(sum(TP) / (sum(TP) + sum(wrong))) for wrong in (FP, FN))
+    return dict(macro=macro, micro=[P, R], F1=r(r(2 * P * R) / r(P + R)))
 
 
 def macro_f1(r, counts):
@@ -89,3 +106,30 @@ def binomial_test(r, N, m, R0):
 
     p = r(sum(exactly(j) for j in range(m, N + 1)))
     return dict(exactly=exactly(m), p=p, verdict=int(p >= 0.05))
+
+
+def complexity(r, plot, noise, bias2, variance, best):
+    least = bias2 + variance + noise
+    test = [min(least + (k - best) ** 2, plot.high[1]) for k in range(1, 8)]
+    return dict(errors=[[min(7 - k, least) for k in range(1, 8)], test])
+
+
+def roc_curve(r, positives, negatives):
+    corners, area = [(0, 0)], 0
+    for score in sorted({*positives, *negatives}, reverse=True):
+        x, y = corners[-1]
+        right, up = (list(scores).count(score) / len(scores) for scores in (negatives, positives))
+        corners.append((x + right, y + up))
+        area += right * (y + up / 2)
+    return dict(curve=corners, AUC=r(area))
+
+
+def cost_line(r, TN, FP, FN, TP, share, c_FN):
+    def normalised(positives, negatives):
+        """Each class is weighted by its share times the cost of its mistake."""
+        return r(
+            (positives * FN / (FN + TP) + negatives * FP / (FP + TN)) / (positives + negatives)
+        )
+
+    line = [(PC, normalised(PC, 1 - PC)) for PC in (0, 1)]
+    return dict(line=line, NC=normalised(share * c_FN, 1 - share))
