@@ -42,7 +42,7 @@ class Symbol:
             "mathml": prose.mathml(indexed[0], False),
             "rank": self.value.ndim - indices - self.random,
             "random": self.random,
-            "whole": self.value.ndim == 0 and self.value.dtype.kind in "iu",
+            "whole": self.value.ndim == indices and self.value.dtype.kind in "iu",
         }
 
 

@@ -50,3 +50,22 @@ def test_each_slip_has_a_value_of_its_own_and_each_line_a_reason(chapter, name):
         assert len(set(asked.claims)) >= 3
         sizes = [np.abs(value).max() for value in answer["values"]]
         assert max(sizes) < 1e-9 or 1e-4 < np.median(sizes) <= max(sizes) < 1e7
+
+
+@each_derivation
+def test_each_rewritten_line_is_right_and_each_with_one_slip_is_wrong_by_name(chapter, name):
+    models = [(answer | {"without": []}, asked.model) for asked, answer in lines(chapter, name)]
+    equal, slips, names = [], [], []
+    for (answer, _), made in zip(models, variations(models, 30), strict=True):
+        equal += [(answer, [text]) for text in made["equal"]]
+        slips += [(answer, [text]) for text, _ in made["slips"]]
+        names += [words for _, words in made["slips"]]
+    assert len({text for _, (text,) in equal}) > 10
+    assert slips
+    found = zip(equal, marks(equal), strict=True)
+    assert [(text, mark) for (_, text), mark in found if mark["result"] != "right"] == []
+    assert [
+        (text, mark)
+        for (_, text), words, mark in zip(slips, names, marks(slips), strict=True)
+        if mark["result"] != "wrong" or words not in mark.get("note", words)
+    ] == []

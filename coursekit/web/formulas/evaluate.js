@@ -33,6 +33,11 @@ const OPERATIONS = {
   "()": (value) => value,
   "^": (base, exponent) => values.power(base, asNumber(exponent, "you have {0} as an exponent")),
   inv: (value) => values.power(value, -1),
+  pinv(value) {
+    const [[rows, columns], turned] = [values.shape(value), transposed(value)];
+    if (rows < columns) return times(turned, values.power(times(value, turned), -1));
+    return times(values.power(times(turned, value), -1), turned);
+  },
   transpose: transposed,
   norm,
   norm1: (value) => total(entries(value).map(Math.abs)),
@@ -88,7 +93,7 @@ function valueIn(tree, place) {
   if (place.budget.steps-- < 0) refuse("It has too many terms.");
   if (op === "number") return Number(text);
   if (op === "letter") return place.indices[text] ?? CONSTANTS[text];
-  if (op === "symbol") return symbolValue(tree, place);
+  if (tree.indices) return indexed(tree, place);
   if (op === "*") return productValue(tree, place);
   if (tree.over) return overRange(tree, place);
   if (op === "E") return mean(args[0], place);
@@ -105,24 +110,26 @@ function valueIn(tree, place) {
 }
 
 /**
- * All of a symbol's entries, in this outcome.
+ * All the entries of a symbol, in this outcome, or of a bracket that has a subscript.
  * @param {Tree} tree
  * @param {Place} place
+ * @returns {any}
  */
-function whole({ symbol }, { point, outcome }) {
-  const stored = point[symbol?.name ?? ""];
-  return symbol?.random ? stored[outcome] : stored;
+function whole({ symbol, args }, place) {
+  if (symbol) return symbol.random ? place.point[symbol.name][place.outcome] : place.point[symbol.name];
+  const value = valueIn(args[0], place);
+  return isVector(value) ? entries(value) : value;
 }
 
 /**
  * @param {Tree} tree
  * @param {Place} place
  */
-function symbolValue(tree, place) {
+function indexed(tree, place) {
   let value = whole(tree, place);
   for (const index of tree.indices ?? []) {
     value = value[(place.indices[index] ?? place.point[index] ?? Number(index)) - 1];
-    if (value === undefined) throw new Misfit(`the index ${index} runs past the entries of a symbol`);
+    if (value === undefined) throw new Misfit(`the index ${index} runs past the last entry`);
   }
   return values.fromStored(value);
 }
@@ -196,7 +203,8 @@ function overRange({ op, args: [body], over = { names: [] } }, place) {
 function extent(name, body, place) {
   const user = nodes(body).find(({ indices }) => indices?.includes(name));
   if (!user) refuse(`Give the limits of ${name}, as in sum_{${name}=1}^N.`);
-  return (user.indices?.indexOf(name) ? whole(user, place)[0] : whole(user, place)).length;
+  const all = whole(user, { ...place, indices: { [name]: 1, ...place.indices } });
+  return (user.indices?.indexOf(name) ? all[0] : all)?.length ?? 1;
 }
 
 /**

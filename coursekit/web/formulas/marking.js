@@ -138,8 +138,10 @@ function agrees(tree, stored, { at, upTo, within, budget }) {
 function misfitOf(tree, { at, values, symbols }, budget) {
   for (const [i, point] of at.entries()) {
     const size = (/** @type {number} */ length) => {
-      const names = symbols.filter(({ name, whole }) => whole && point[name] === length && !"ijk".includes(name));
-      return names.length === 1 ? keyed(names[0].tex) : "";
+      const sizes = symbols.filter(({ name, whole }) => whole && !"ijk".includes(name));
+      const [same, less] = [length, length - 1].map((count) => sizes.filter(({ name }) => point[name] === count));
+      if (same.length) return same.length === 1 ? keyed(same[0].tex) : "";
+      return less.length === 1 && less[0].name === "d" ? "(d + 1)" : "";
     };
     const words = (/** @type {Value} */ value) => {
       if (!isMatrix(value)) return typeof value === "number" ? "a number" : "a square matrix";

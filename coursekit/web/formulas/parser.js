@@ -38,7 +38,7 @@ export const number = (text) => ({ op: "number", args: [], text });
 export const product = (args, signs) => (args.length > 1 ? { op: "*", args, signs } : args[0]);
 
 /**
- * The sides of an equation that could be the answer: the last, and the one before a closing "= 0".
+ * The sides of an equation that could be the answer: the last, and the one before a closing "= 0" or "= I".
  * @param {Token[]} all
  */
 export function sides(all) {
@@ -51,7 +51,7 @@ export function sides(all) {
     else found[found.length - 1].push(token);
   }
   const [last, before] = found.reverse();
-  return before?.length && last.length === 1 && last[0].text === "0" ? [last, before] : [last];
+  return before?.length && last.length === 1 && "0I".includes(last[0].text) ? [last, before] : [last];
 }
 
 /**
@@ -116,6 +116,7 @@ class Parser {
 
   /** @returns {never} */
   stuck() {
+    if (this.next?.type === ".") refuse("Write a sum with sum_i, in place of dots.");
     if (this.next) refuse(`“${this.next.text}” makes no sense there.`);
     refuse(this.closers.length ? "A bracket is not closed." : "It ends too soon.");
   }
@@ -166,7 +167,13 @@ class Parser {
   /** Whether another factor follows, with no sign before it. */
   continues() {
     if (!OPERANDS.includes(this.next?.type) || this.next.type === this.closers.at(-1)) return false;
-    if (this.next.type === "number" && this.all[this.at - 1].type === "number" && this.all[this.at - 2]?.type !== "^")
+    const isIndicator = this.next.text === "1" && "([{".includes(this.all[this.at + 1]?.type) && this.symbols.length;
+    if (
+      !isIndicator &&
+      this.next.type === "number" &&
+      this.all[this.at - 1].type === "number" &&
+      this.all[this.at - 2]?.type !== "^"
+    )
       refuse("Two numbers stand side by side. Give one, or put a sign between them.");
     return true;
   }
@@ -211,14 +218,15 @@ class Parser {
 
   /** @returns {Tree} */
   power(base = this.atom()) {
-    const { type, parts } = this.take("^", "T", "-T", "%", "!", "order") ?? {};
+    const { type, parts, word } = this.take("^", "T", "-T", "%", "!", "pinv", "_") ?? {};
     if (type === "^")
       return this.power(base.text === "e" ? node("exp", this.argument("tight")) : node("^", base, this.exponent()));
     if (type === "-T") return this.power(node("transpose", node("inv", base)));
-    if (type === "order") {
+    if (type === "_") {
+      if (!parts?.length) refuse(`“${word}” is not among the symbols.`);
       const norm = base.op === "^" ? base.args[0] : base;
-      if (norm.op !== "norm") refuse("A subscript stands where none can.");
-      if (parts?.[0] === "1") norm.op = "norm1";
+      if (norm.op !== "norm") return this.power({ ...node("entry", base), indices: parts });
+      if (parts[0] === "1") norm.op = "norm1";
       return this.power(base);
     }
     return type ? this.power(node(type === "T" ? "transpose" : type, base)) : base;

@@ -27,7 +27,7 @@ const isSum = (/** @type {Tree} */ tree) => {
 };
 const hasSymbol = (/** @type {Tree} */ tree) => nodes(tree).some(({ op }) => op === "symbol");
 const isInverse = (/** @type {Tree} */ { op, args }) =>
-  op === "inv" || (op === "^" && unwrapped(args[1]).signs?.[0] === "-");
+  op === "inv" || op === "pinv" || (op === "^" && unwrapped(args[1]).signs?.[0] === "-");
 
 /** @type {Record<string, (tree: Tree) => boolean>} The forms that a line may bar. */
 const FORMS = {
@@ -66,13 +66,15 @@ export function vet(tree, line, outer = []) {
     const { op, symbol, indices = [], text = "", over } = part;
     const isFree = (/** @type {string} */ name) => !summed.includes(name) && !fixed.includes(name);
     if (symbol && summed.includes(symbol.name))
-      Object.assign(part, { op: "letter", text: symbol.name, symbol: undefined });
+      Object.assign(part, { op: "letter", text: symbol.name, symbol: undefined, indices: undefined });
     else if (symbol && !line.uses.includes(symbol.name))
       refuse(`This line may not use ${keyed(symbol.tex)}. ${allowed(line)}`);
     if (op === "letter" && isFree(text) && !"eπI".includes(text)) refuse(unknown(part, line));
     const loose = indices.find((index) => /[a-z]/.test(index) && isFree(index));
-    if (loose)
-      refuse(`Nothing sums over the index ${loose} there. A sum reaches to the next + or −, unless it has brackets.`);
+    const about = fixed.filter((name) => "ijk".includes(name)).join(" and ");
+    const advice = about ? `This line is about ${about}.` : "A sum reaches to the next + or −, unless it has brackets.";
+    if (symbol?.column && (about || summed.length)) refuse(`Write ${keyed(symbol.tex)} with its index.`);
+    if (loose) refuse(`Nothing sums over the index ${loose} there. ${advice}`);
     if (over && !over.names.length) {
       const open = indicesIn(part.args[0]).filter((index) => !summed.includes(index));
       over.names = open.some(isFree) ? open.filter(isFree) : open;

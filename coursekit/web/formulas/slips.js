@@ -32,6 +32,7 @@ export function* mended(tree, sizes) {
   const ofWhole = [
     [negated, "The sign is wrong."],
     ...factors(""),
+    [(whole) => node("E", whole), "An expectation is missing."],
     [transposed, "That is the transpose of what is asked for."],
   ];
   for (const [mend, words] of ofWhole) yield [mend(tree), words];
@@ -77,7 +78,7 @@ export function* mended(tree, sizes) {
     }
   }
   for (const symbol of sizes) {
-    const [size, name] = [{ ...node("symbol"), symbol }, keyed(symbol.tex)];
+    const [size, name] = [{ ...node("symbol"), symbol, indices: [] }, keyed(symbol.tex)];
     yield [scaled(size)(tree), `A factor of ${name} is missing.`];
     yield [scaled(size, "/")(tree), `It is ${name} times too large.`];
   }

@@ -5,7 +5,18 @@ const SIGNS = {
   ...{ lVert: "‖", rVert: "‖", Vert: "‖", lvert: "|", rvert: "|", vert: "|", mid: "|", langle: "⟨", rangle: "⟩" },
   ...{ cdot: "·", times: "*", ast: "*", div: "/", odot: "⊙", circ: "⊙", top: "T", intercal: "T", prime: "'", ell: "l" },
   ...{ le: "≤", leq: "≤", ge: "≥", geq: "≥", ne: "≠", neq: "≠", gt: ">", lt: "<", approx: "=", propto: "=" },
-  ...{ lceil: "⌈", rceil: "⌉", lfloor: "⌊", rfloor: "⌋", dots: "...", ldots: "...", quad: " ", qquad: " " },
+  ...{
+    lceil: "⌈",
+    rceil: "⌉",
+    lfloor: "⌊",
+    rfloor: "⌋",
+    dots: "...",
+    cdots: "...",
+    ldots: "...",
+    cdots: "...",
+    quad: " ",
+    qquad: " ",
+  },
 };
 const FONT = "math(?:bf|rm|cal|bb|sf|it|scr)|boldsymbol|bm|vec|text(?:bf|rm)?|operatorname";
 
@@ -46,6 +57,7 @@ const SPELLINGS = [
   [/[÷⁄∕、]/g, "/"],
   [/[′‘’]/g, "'"],
   [/⊤/g, "T"],
+  [/([\p{L}\\]+)_?\{?1\}? ?\+(?: ?\1_?\{?2\}? ?\+)? ?(?:\.{2,}|⋯|·+) ?\+ ?\1_?\{?(\p{L})\}?/gu, "(sum_{j=1}^$2 $1_j)"],
   [/【/g, "["],
   [/】/g, "]"],
   [/。/g, "."],
@@ -65,7 +77,7 @@ const GREEK = {
   ...{ alpha: "α", beta: "β", gamma: "γ", delta: "δ", epsilon: "ε|eps", zeta: "ζ", eta: "η", theta: "θ", kappa: "κ" },
   ...{ lambda: "λ|lamda|lam|lmb", mu: "μ", nu: "ν|v", xi: "ξ", pi: "π", rho: "ρ", sigma: "σ|sig", tau: "τ", phi: "φ" },
   ...{ chi: "χ", psi: "ψ", omega: "ω|w", Gamma: "Γ", Delta: "Δ|∆", Theta: "Θ", Lambda: "Λ", Pi: "Π", Phi: "Φ" },
-  ...{ Sigma: "Σ|Sig", Omega: "Ω", nabla: "∇|grad", partial: "∂" },
+  ...{ Sigma: "Σ|∑|Sig", Omega: "Ω", nabla: "∇|grad", partial: "∂" },
 };
 /** @type {Record<string, string>} */
 const ACCENTS = { bar: "\u0304", hat: "\u0302", tilde: "\u0303" };
@@ -100,10 +112,10 @@ export function pattern(tex, strict) {
  * @param {boolean} strict
  */
 function subscriptPattern(subscript, strict) {
-  const each = (/** @type {string} */ index) => Array(subscript.length).fill(`(${index})`).join(",? ?");
+  const each = (/** @type {string} */ index, between = "") => Array(subscript.length).fill(`(${index})`).join(between);
   if (/^#+$/.test(subscript)) {
-    const [any, usual] = [each("[a-z\\d]"), each("[ijk\\d]")];
-    return `(?:_\\{ ?${any} ?\\}|_\\(${any}\\)|_${any}|\\[${any}\\]|${usual})`;
+    const [any, usual] = [each("[a-z\\d]", ",? ?"), each("[ijk\\d]")];
+    return `(?:_\\{ ?${any} ?\\}|_\\(${any}\\)|_${each("[a-z\\d]")}|\\[${any}\\]|${usual})`;
   }
   const text = pattern(subscript, strict);
   const signed = /^[+-]$/.test(subscript)

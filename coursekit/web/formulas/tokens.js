@@ -4,7 +4,7 @@ import { pattern } from "./spelling.js";
 
 /**
  * As `_formulas.py` has it. Its `rank` is 0, 1 or 2 for a number, a column or a matrix, once it has its indices.
- * @typedef {{name: string, tex: string, spellings: string[], mathml: string, rank: number, random: boolean, whole: boolean}} Named
+ * @typedef {{name: string, tex: string, spellings: string[], mathml: string, rank: number, random: boolean, whole: boolean, column?: boolean}} Named
  *
  * `spaced` says whether a space came before it. A sum's `parts` are what is under it and over it; a symbol's, its indices.
  * @typedef {{type: string, text: string, spaced: boolean, parts: string[], symbol?: Named, word?: string}} Token
@@ -28,7 +28,7 @@ const FUNCTIONS = {
     min: "min",
     binom: "[td]?binom|choose|comb",
   },
-  ...{ tr: "trace|tr", det: "det", diag: "diag", inv: "inverse|inv", transpose: "transpose", dot: "dot" },
+  ...{ tr: "trace|tr", det: "det", diag: "diag", inv: "inverse|inv", pinv: "pinv", transpose: "transpose", dot: "dot" },
   ...{ sigmoid: "sigmoid", Var: `var(?:_(?:\\w|${BRACED}))?`, Cov: "cov", frac: "[td]?frac" },
 };
 
@@ -50,7 +50,8 @@ const RULES = [
   rule("product", `(?:\\\\?[pP]rod(?:uct)?|[Π∏])${UNDER}?${LIMITS}`),
   rule("-T", "\\^\\s*(?:- ?T|\\{- ?T\\}|\\(- ?T\\))"),
   rule("T", "\\^\\s*(?:T|top|\\{ ?T ?\\}|\\(T\\))|\\.T|'"),
-  rule("order", "_(?:([12F])|\\{([12F])\\})"),
+  rule("pinv", "\\^(?:[+†](?!\\d)|\\{[+†]\\}|\\\\dagger)"),
+  rule("_", "(?<=[)\\]}‖]|\\^\\d)_(?:([12F])|([ijk])([ijk])?|\\{([a-zF\\d]),? ?([a-z\\d])?\\}|([a-z]))"),
   rule("letter", "\\\\?pi|π", "i", { text: "π" }),
   rule("letter", `I(?:_(?:\\w|${BRACED}))?|eye\\(\\w\\)`, "", { text: "I" }),
   rule("letter", "\\p{L}"),
@@ -63,12 +64,14 @@ const SMALL_T = rule("T", "\\^(?:t|\\{t\\})(?!r)");
 const known = new WeakMap();
 
 /**
- * Of two rules that match as far, the first wins. So a symbol comes before one that it only looks like, as w before ω.
+ * Of two rules that match as far, the first wins. So a symbol comes before one that it only looks like, as w before ω, and S_w before S_k.
  * @param {Named[]} symbols
  */
 function rulesFor(symbols) {
   const plain = new Set(symbols.map(({ tex }) => tex));
-  const own = symbols.toSorted((a, b) => Number(a.tex.includes("\\")) - Number(b.tex.includes("\\")));
+  const looseness = (/** @type {Named} */ { spellings: [tex] }) =>
+    2 * Number(tex.includes("①")) + Number(tex.includes("\\"));
+  const own = symbols.toSorted((a, b) => looseness(a) - looseness(b));
   const spelt = own.flatMap((symbol) =>
     symbol.spellings.map((tex) => {
       const [base, subscript = ""] = tex.replace(/[{}]/g, "").split("_");
@@ -76,10 +79,32 @@ function rulesFor(symbols) {
     }),
   );
   const entries = spelt.flatMap(({ symbol, source }) =>
-    symbol.rank ? { symbol, source: source + pattern(`_{${"①②".slice(0, symbol.rank)}}`, true) } : [],
+    symbol.rank && !symbol.tex.startsWith("\\Sigma")
+      ? { symbol, source: source + pattern(`_{${"①②".slice(0, symbol.rank)}}`, true) }
+      : [],
   );
-  const rules = [...spelt, ...entries].map(({ symbol, source }) => rule("symbol", source, "", { symbol }));
-  return [...rules, ...RULES, ...(plain.has("t") ? [] : [SMALL_T]), symbols.length ? NUMBER : SCIENTIFIC];
+  const ruleOf = (/** @type {{symbol: Named, source: string}} */ { symbol, source }) =>
+    rule("symbol", source, "", { symbol });
+  const [first, last] = [[...spelt, ...entries].map(ruleOf), own.flatMap(asColumn).map(ruleOf)];
+  return [
+    ...first,
+    ...RULES.slice(0, -1),
+    ...last,
+    ...RULES.slice(-1),
+    ...(plain.has("t") ? [] : [SMALL_T]),
+    symbols.length ? NUMBER : SCIENTIFIC,
+  ];
+}
+
+/**
+ * A family of numbers may stand without its index, for the column of them all.
+ * @param {Named} family
+ */
+function asColumn(family) {
+  const [, tex] = /^([^①]+)_\{①\}$/.exec(family.spellings[0]) ?? [];
+  if (!tex || family.rank) return [];
+  const mathml = family.mathml.replace(/<\/?msub>|<mi>①<\/mi>/g, "");
+  return [{ symbol: { ...family, rank: 1, mathml, column: true }, source: pattern(tex, true) }];
 }
 
 /**
@@ -102,15 +127,15 @@ export function tokens(text, symbols) {
     for (const { type, pattern, text: name, symbol } of rules) {
       pattern.lastIndex = at;
       const match = pattern.exec(text);
-      if (!match || match[0].length <= length) continue;
-      const [, under, loose, over] = match;
-      const parts = ["sum", "product"].includes(type)
-        ? [under ?? loose ?? "", over ?? ""]
-        : match.slice(1).filter(Boolean);
-      [token, length] = [{ type, text: name ?? match[0], spaced: token.spaced, parts, symbol }, match[0].length];
+      if (!match) continue;
+      const [whole, under, loose, over = ""] = match;
+      const isBig = type === "sum" || type === "product";
+      if (whole.length - (isBig && over ? over.length + 1 : 0) <= length) continue; // Σ_k^{-1} may be a matrix's inverse
+      const parts = isBig ? [under ?? loose ?? "", over] : match.slice(1).filter(Boolean);
+      [token, length] = [{ type, text: name ?? match[0], spaced: token.spaced, parts, symbol }, whole.length];
     }
-    if (token.type === "letter")
-      token.word = `${/\p{L}*$/u.exec(text.slice(0, at))}${/^\p{L}*(?:_\w+)?/u.exec(text.slice(at))}`;
+    if (token.type === "letter" || token.type === "_")
+      token.word = `${/\p{L}*$/u.exec(text.slice(0, at))}${/^\p{L}*(?:_\{?\w+\}?)?/u.exec(text.slice(at))}`;
     if (token.type !== "\\") found.push(token);
     at += length || 1;
   }

@@ -55,6 +55,8 @@ function mathml(tree) {
   if (op === "^") return tag("msup", base(first), bare(args[1]));
   if (op === "transpose") return tag("msup", base(first), tag("mi", "⊤"));
   if (op === "inv") return tag("msup", base(first), row(sign("-"), letter("1")));
+  if (op === "pinv") return tag("msup", base(first), sign("+"));
+  if (op === "entry") return tag("msub", base(first), row(...indices.map(letter)));
   if (op === "exp") return tag("msup", letter("e"), bare(first));
   if (op === "sqrt") return tag("msqrt", mathml(first));
   if (op === "norm1") return tag("msub", mathml(node("norm", first)), letter("1"));

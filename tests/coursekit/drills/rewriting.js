@@ -6,7 +6,13 @@ import { nodes, unwrapped, vet } from "../../../coursekit/web/formulas/scope.js"
 import { keyed } from "../../../coursekit/web/formulas/spelling.js";
 
 const NOTATIONS = [
-  { name: (tex) => tex.replace(/\\(?!bar|hat|tilde|text|math|[lr]vert)/g, ""), times: " * ", T: "'", minus: " - ", sum: "sum" },
+  {
+    name: (tex) => tex.replace(/\\(?!bar|hat|tilde|text|math|[lr]vert)/g, ""),
+    times: " * ",
+    T: "'",
+    minus: " - ",
+    sum: "sum",
+  },
   { name: keyed, times: " ", T: "ᵀ", minus: " − ", sum: "∑" },
   { name: (tex) => tex, times: " \\, ", T: "^\\top ", minus: "-", sum: "\\sum", frac: true },
 ];
@@ -31,11 +37,14 @@ function written(tree, notation) {
     });
   }
   if (over) {
-    const under = over.only ? written(over.only, notation) : over.names + (over.from ? `=${written(over.from, notation)}` : "");
+    const under = over.only
+      ? written(over.only, notation)
+      : over.names + (over.from ? `=${written(over.from, notation)}` : "");
     return `${op === "Σ" ? notation.sum : "prod"}${under && `_{${under}}`}${over.to ? `^{${written(over.to, notation)}}` : ""} (${all[0]})`;
   }
   if (op === "transpose") return parts[0] + notation.T;
   if (op === "^") return `${parts[0]}^(${all[1]})`;
+  if (op === "entry") return `(${all[0]})_{${indices.join("")}}`;
   if (op === "if") return all.join(text);
   if (op === "!") return `${parts[0]}!`;
   return `${op === "()" || op === "list" ? "" : op}${op === "E" ? `[${all}]` : `(${all.join(", ")})`}`;
@@ -45,28 +54,40 @@ const minus = (tree) => ({ ...node("+", tree), signs: ["-"] });
 const over = (top, bottom) => product([top, bottom], ["", "/"]);
 const twice = (tree) => product([number("2"), tree], ["", ""]);
 const transposed = (tree) => node("transpose", tree);
-const isPlain = ({ signs, args }) => signs.every((sign) => !sign) && !nodes(node("list", ...args)).some(({ text }) => text === "1");
+const isPlain = ({ signs, args }) =>
+  signs.every((sign) => !sign) && !nodes(node("list", ...args)).some(({ text }) => text === "1");
 
 function rewritten(tree, random) {
   const same = { ...tree, args: tree.args.map((arg) => rewritten(arg, random)) };
   const { op, args, signs } = same;
   if (random() < 0.5) return same;
-  if (op === "+") return minus({ ...same, args: args.toReversed(), signs: signs.map((sign) => (sign === "-" ? "+" : "-")).reverse() });
+  if (op === "+")
+    return minus({
+      ...same,
+      args: args.toReversed(),
+      signs: signs.map((sign) => (sign === "-" ? "+" : "-")).reverse(),
+    });
   if (op === "*" && isPlain(same)) return transposed({ ...same, args: args.map(transposed).reverse() });
   if (op === "exp") return node("^", node("exp", over(args[0], number("2"))), number("2"));
   if (op === "ln") return minus(node("ln", over(number("1"), args[0])));
   if (op === "sqrt") return node("^", args[0], number("0.5"));
-  if (op === "sigmoid") return over({ ...node("+", number("1"), node("tanh", over(args[0], number("2")))), signs: ["+", "+"] }, number("2"));
+  if (op === "sigmoid")
+    return over(
+      { ...node("+", number("1"), node("tanh", over(args[0], number("2")))), signs: ["+", "+"] },
+      number("2"),
+    );
   return op === "symbol" && random() < 0.5 ? over(twice(same), number("2")) : same;
 }
 
-const replaced = (tree, old, fresh) => (tree === old ? fresh : { ...tree, args: tree.args.map((arg) => replaced(arg, old, fresh)) });
+const replaced = (tree, old, fresh) =>
+  tree === old ? fresh : { ...tree, args: tree.args.map((arg) => replaced(arg, old, fresh)) };
 
 /** Each is sure to change the value, whatever the formula: with the words that must name it. */
 function slipped(tree, { upTo, values }) {
   if (values.flat(2).every((entry) => Math.abs(entry) < 1e-9)) return [];
   const terms = unwrapped(tree).op === "+" && unwrapped(tree).args.length > 1 ? unwrapped(tree).args : [];
-  const isColumn = ({ symbol, indices }) => symbol?.rank === 1 && indices.length === symbol.spellings[0].replace(/[^①②]/g, "").length;
+  const isColumn = ({ symbol, indices }) =>
+    symbol?.rank === 1 && indices.length === symbol.spellings[0].replace(/[^①②]/g, "").length;
   const rows = nodes(tree).filter(({ op, args }) => op === "transpose" && isColumn(args[0]));
   return [
     ...(upTo ? [] : [[minus(tree), "sign"]]),
@@ -87,7 +108,9 @@ export function variations(answer, model, count) {
   const [tree] = read(answer, model);
   vet(tree, answer);
   return {
-    equal: Array.from({ length: count }, (_, i) => written(rewritten(tree, random), NOTATIONS[i % 3])).filter((text) => text.length <= 400),
+    equal: Array.from({ length: count }, (_, i) => written(rewritten(tree, random), NOTATIONS[i % 3])).filter(
+      (text) => text.length <= 400,
+    ),
     slips: slipped(tree, answer).map(([slip, name], i) => [written(slip, NOTATIONS[1 + (i % 2)]), name]),
   };
 }

@@ -1,11 +1,16 @@
 """`coursekit exam`, as an instructor runs it."""
 
+import re
+from collections import Counter
+
+import numpy as np
 import pytest
 from bs4 import BeautifulSoup
 
 from coursekit import course
 from coursekit.cli import main
-from coursekit.drills import _notebook
+from coursekit.drills import _choosing, _notebook, prose
+from coursekit.drills.mixes import MIXES, STANDARD
 
 
 def exam(folder, *chapters, seed="spring", versions=1):
@@ -21,22 +26,84 @@ def tasks(html):
     return [form.text for form in BeautifulSoup(html, "html.parser").select("form")]
 
 
-def test_papers_have_every_drill_in_numbers_that_neither_repeat_nor_are_the_sites(tmp_path):
+def sections(html):
+    return BeautifulSoup(html, "html.parser").select("section")
+
+
+def points(html):
+    return [float(section.h2.small.text.split()[0]) for section in sections(html)]
+
+
+def test_two_chapters_share_a_mix_of_every_kind_and_the_versions_differ(tmp_path):
     assert exam(tmp_path, "lda", "svm", versions=3) == 0
     written = files(tmp_path)
     assert set(written) == {f"{kind}-{n}.html" for kind in ("paper", "key") for n in (1, 2, 3)}
-    drills = [
-        drill
-        for chapter in ("lda", "svm")
-        for drill in _notebook.load(course.ROOT / f"chapters/practice/{chapter}.ipynb")
-    ]
-    papers = [tasks(written[f"paper-{n}.html"]) for n in (1, 2, 3)]
-    for drill, *versions in zip(drills, *papers, strict=True):
-        stored = tasks("".join(f"<form>{drill.variant(d)['task']}</form>" for d in drill.stored()))
-        assert len(set(versions) - set(stored)) == 3
-    assert written["key-1.html"].count("<h3>Steps</h3>") == len(drills)
+    names = [s.get("data-drill", s.get("data-question")) for s in sections(written["key-1.html"])]
+    assert Counter(s["data-kind"] for s in sections(written["paper-2.html"])) == MIXES[STANDARD]
+    lda = {item.name for item in _choosing.chosen(["lda:all", "lda:questions"], "")}
+    assert sum(name in lda for name in names) == 7
+    assert len({written[f"paper-{n}.html"] for n in (1, 2, 3)}) == 3
     for text in written.values():
-        assert not BeautifulSoup(text, "html.parser").select("script, link, img, a")
+        assert not BeautifulSoup(text, "html.parser").select("script, link, img, a, button")
+
+
+def test_numbers_neither_repeat_nor_are_the_sites(tmp_path):
+    assert exam(tmp_path, "lda:all", versions=3) == 0
+    drills = _notebook.load(course.ROOT / "chapters/practice/lda.ipynb")
+    papers = [sections(files(tmp_path)[f"paper-{n}.html"]) for n in (1, 2, 3)]
+    for drill, *versions in zip(drills, *papers, strict=True):
+        if drill.varies:
+            assert len({str(section.form) for section in versions}) == 3
+        if drill.kind == "calculation":
+            stored = [drill.task(drawn) for drawn in drill.stored()]
+            texts = tasks("".join(f"<form>{t.question}{t.parts[0].label}</form>" for t in stored))
+            asked = [re.sub(r"\(a\)|\s", "", section.form.text) for section in versions]
+            shown = [re.sub(r"\s", "", text) for text in texts]
+            if len(set(shown)) == len(shown):
+                assert not any(text.startswith(tuple(shown)) for text in asked)
+
+
+def test_the_keys_table_follows_each_versions_order_of_options_and_lines(tmp_path):
+    assert exam(tmp_path, "svm:questions", "svm:proofs", versions=4) == 0
+    items, letters = _choosing.chosen(["svm:questions", "svm:proofs"], ""), set()
+    for n in range(1, 5):
+        key = BeautifulSoup(files(tmp_path)[f"key-{n}.html"], "html.parser")
+        rows = [row.td.text.strip() for row in key.select(".answers tr")[1:]]
+        paper = sections(files(tmp_path)[f"paper-{n}.html"])
+        for item, section, row in zip(items, paper, rows, strict=True):
+            shown = [each.text for each in section.select("label, li")]
+            picked = [shown[ord(letter) - ord("A")] for letter in row.split(", ")]
+            if item.kind == "question":
+                right = [item.options[item.right]]
+            else:
+                (proof,), (asked,) = item.answers(item.stored()[0]).values(), item.asked.values()
+                right = [asked.slips[line] for line in proof.solution]
+            html = (prose.html(line, inline=True) for line in right)
+            assert picked == [BeautifulSoup(f"<p>{line}</p>", "html.parser").text for line in html]
+        letters.add(rows[0] + rows[1] + rows[-1])
+    assert len(letters) == 4
+
+
+def test_a_title_a_duration_and_points(tmp_path):
+    flags = ["--title", "<i>期末</i> exam", "--duration", "90", "--points", "100"]
+    assert exam(tmp_path, "lda", "svm", *flags) == 0
+    for text in files(tmp_path).values():
+        page = BeautifulSoup(text, "html.parser")
+        assert page.h1.text == "<i>期末</i> exam"
+        assert "90 minutes · 100 points" in page.select_one(".facts").text
+        assert points(text) == points(files(tmp_path)["paper-1.html"])
+        assert sum(points(text)) == 100
+    assert len(set(points(text)[:4])) == 1
+
+
+def test_scaled_points_add_up_and_keep_their_proportions():
+    items, rng = _choosing.chosen(["lda", "svm"], "spring"), np.random.default_rng(0)
+    for total in range(50, 300, 7):
+        own = [[1] if i.kind == "question" else list(rng.integers(1, 4, 2)) for i in items]
+        scaled = _choosing.points(items, own, total)
+        assert sum(map(sum, scaled)) == total
+        fair = np.concatenate(own) * total / sum(map(sum, own))
+        assert np.concatenate(scaled) == pytest.approx(fair, abs=1)
 
 
 def test_the_key_solves_its_own_paper_which_gives_nothing_away(tmp_path, practice):
@@ -47,8 +114,9 @@ def test_the_key_solves_its_own_paper_which_gives_nothing_away(tmp_path, practic
             for kind in ("paper", "key")
         )
         values = [int(value) for value in paper.math.text.replace("−", "-").split(",")]
-        assert key.math.text == paper.math.text
-        assert f"Answer: {sum(values) / 3:.4g}".replace("-", "−") in key.text
+        assert key.section.math.text == paper.math.text
+        assert f"{sum(values) / 3:.4g}".replace("-", "−") in key.table.text
+        assert bool(key.table.mfrac) == bool(sum(values) % 3)
         assert key.code.text == "<b>秘密"
         assert not any(word in str(paper) for word in ("秘密", "Answer", "Steps", "their sum"))
 
@@ -57,7 +125,7 @@ def test_the_seed_alone_decides_a_drills_numbers(tmp_path):
     exam(tmp_path / "first", "svm:margin")
     exam(tmp_path / "again", "svm:margin")
     exam(tmp_path / "other", "svm:margin", seed="autumn")
-    exam(tmp_path / "longer", "svm:margin", "lda", versions=2)
+    exam(tmp_path / "longer", "svm:margin", "lda:all", versions=2)
     assert files(tmp_path / "first") == files(tmp_path / "again")
     first, other, longer = (
         tasks(files(tmp_path / name)["paper-1.html"]) for name in ("first", "other", "longer")
@@ -79,10 +147,12 @@ def test_nothing_is_overwritten_or_half_written(tmp_path, capsys):
         ("svm:margins", {}, "no drill margins; it has: margin"),
         ("lost.ipynb", {}, "lost.ipynb"),
         ("svm", {"versions": 0}, "from 1 to 50"),
+        ("svm --points=9", {}, "too few to give each answer half a point"),
+        ("svm --duration=0", {}, "--duration must be from 1 to 600"),
         ("svm", {"seed": " "}, "--seed is empty"),
     ],
 )
 def test_a_bad_request_names_its_cause(tmp_path, capsys, chapter, options, message):
-    assert exam(tmp_path, chapter, **options) == 1
+    assert exam(tmp_path, *chapter.split(), **options) == 1
     assert message in capsys.readouterr().err
     assert files(tmp_path) == {}

@@ -38,6 +38,8 @@ def key(value, uses=None, claims=(), slips=None, **options):
     """The stored answer whose value at a point is `value(point)`."""
     rng = np.random.default_rng(0)
     draws, slips = [point(rng) for _ in range(POINTS)], slips or {}
+    for drawn in draws if "Sigma" in (uses or "") else ():  # which looks like a sum
+        drawn["Sigma"] = drawn["S_w"]
     uses = " ".join(draws[0].keys() - {"k"}) if uses is None else uses
     for drawn in draws:
         wrong = {name: slip(Values(drawn)) for name, slip in slips.items()}
@@ -84,6 +86,7 @@ RIGHT = [
         Σ_i α_i − ½ Σ_{i,j} α_i α_j y_i y_j (x_i·x_j)
         sum alpha_i - 0.5 sum sum alpha_i y_i x_i · alpha_j y_j x_j
         \sum_i\alpha_i - \tfrac12\Big\lVert\sum_j \alpha_j y_j x_j\Big\rVert_2^2
+        1^T α - 1/2 ‖X^T(alpha ⊙ y)‖² ¦ α_1 + α_2 + … + α_N - ½ ‖sum_i α_i y_i x_i‖²
         sum(alpha_i) - 1/2||sum(alpha_i*y_i*x_i)||^2
         Σαi - 1/2ΣΣαiαjyiyj(k(x_i, x_j) - 1) ¦ sum_i α_i - sum_ij α_i α_j y_i y_j (K_ij-1)/2
         sum_i (α_i - α_i^2 y_i^2 |x_i|^2/2) - sum_{i<j} α_i α_j y_i y_j <x_i, x_j>
@@ -105,7 +108,7 @@ RIGHT = [
         E[f_D²] - E[f_D]^2 + (\overline{f} - f_star)^2
     """),
     (key(lambda v: np.sum(v.y[:, None] > v.alpha_i) / v.positives / v.cost), r"""
-        sum_i sum_j 1[y_i > α_j]/(N_+ c_FP) ¦ 1/(cfp N^+) Σ_{i,j} I(α_j < y_i)
+        sum_i sum_j 2/2 1[y_i > α_j]/(N_+ c_FP) ¦ 1/(cfp N^+) Σ_{i,j} I(α_j < y_i)
         \frac1{N_{+} c_\text{FP}} \sum_{i,j} \mathbb{1}[y_i > \alpha_j]
     """),
     (key(lambda v: sum(comb(v.N, i) for i in range(3))), r"""
@@ -127,6 +130,11 @@ RIGHT = [
         \begin{pmatrix} 1 \\ \sqrt2 b \\ b^2 \end{pmatrix}
     """),
     (key(lambda v: [[1, v.b], [0, 2]]), "[1, b; 0, 2] ¦ [[1, b], [0, 2]] ¦ I + [0, 0; b, 1]^T"),
+    (key(lambda v: np.linalg.lstsq(v.X, v.y, rcond=None)[0]), "X^+ y ¦ pinv(X) y ¦ (X'X)^-1 X'y"),
+    (key(lambda v: (v.A @ v.w)[v.k - 1], "A w k"), "(Aw)_k ¦ sum_j A_kj w_j ¦ Σ_j (A')_{jk} w_j"),
+    (key(lambda v: np.linalg.solve(v.Sigma, v.y @ v.X), "Sigma x_i y_i"), r"""
+        Σ^-1 Σ_i y_i x_i ¦ Sigma^{-1} sum y_i x_i ¦ ∑_i y_i ∑⁻¹x_i ¦ \Sigma^{-1}\sum_{i=1}^N x_iy_i
+    """),
     (key(lambda v: 0 * v.w), "0 ¦ anything = 0 ¦ w - w"),
     (key(lambda v: max(0, 1 - v.b) + abs(v.b)), r"max(0,1-b)+|b| ¦ \max\{1, b\} - b + sqrt(b^2)"),
 ]  # fmt: skip
@@ -182,6 +190,10 @@ OTHERS = [
     (key(dual), "sum_{i in S} α_i", "unreadable", "Write a sum as"),
     (key(dual), "sum_{i=1}^{9^9^9} i", "unreadable", "too many terms"),
     (key(dual), "sum_a^99 sum_c^99 sum_q^99 1", "unreadable", "too many terms"),
+    (key(dual), "X_Z w", "unreadable", "“X_Z” is not among"),
+    (key(lambda v: np.mean(v.f**2)), "f_D^2", "wrong", "expectation is missing"),
+    (key(lambda v: v.p_i[v.k - 1], "p_i k"), "p", "unreadable", "with its index"),
+    (key(lambda v: v.A.T @ v.A), "A^T A = I", "right", ""),
     (key(dual), "2(w", "unreadable", "not closed"),
     (key(dual), "<img src=x>", "unreadable", ""),
     (key(dual), "(" * 399, "unreadable", "not closed"),
@@ -216,7 +228,7 @@ def test_a_reason_is_worth_a_point_of_its_own():
 
 def test_no_text_breaks_the_marker():
     pieces = r"""
-        w X y b 1 2 .5 e I i k x_i K_ij f_D ( ) [ ] { } | || < > ^ ^T ^-1 _ _2 + - * / · ⊙ , ; = ! %
+        w X y b 1 2 .5 e I i k x_i K_ij f_D ( ) [ ] { } | || < > ^ ^T ^-1 ^+ _ _2 _i + - * / · ⊙ , ; = ! %
         sum sum_i sum_{j≠k} prod_j ln sqrt max tr det diag E Var Cov frac binom C_N^2 \ inv norm
     """.split()  # noqa: SIM905
     rng = Random(0)

@@ -1,4 +1,4 @@
-// The store's merging, as properties. test_merging.py runs this under Node.
+// The store's merging, as properties. test_properties.py runs this under Node.
 
 import assert from "node:assert/strict";
 import test from "node:test";
