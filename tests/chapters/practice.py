@@ -3,13 +3,13 @@
 import functools
 import importlib
 import inspect
-from itertools import islice
+from itertools import combinations, islice, product
 
 import numpy as np
 import pytest
 
 from coursekit import course
-from coursekit.drills import _notebook, prose
+from coursekit.drills import Heights, Line, Marks, _notebook, prose
 
 FOLDER = course.ROOT / "chapters"
 GROUPS = {
@@ -67,3 +67,25 @@ def by_pencil(chapter, name, drawn, r):
             assert rounding(4)(value) == pytest.approx(value, rel=1e-9), f"{key} shows rounded"
     plots = [answer.plot for answer in drill.answers(drawn).values() if hasattr(answer, "plot")]
     return solve(r, **given, **({"plot": plots[0]} if "plot" in needed else {}))
+
+
+def on_the_grid(answer, value):
+    """The points of each curve that a reader who means `value` would place."""
+    plot = answer.plot
+    points = plot.low + plot.step * np.array(list(product(*map(range, plot.squares + 1))))
+    if isinstance(answer, Line):
+        start, end = np.asarray(value, dtype=float)
+        along = (end - start) / np.linalg.norm(end - start)
+        off = (points - start) @ [-along[1], along[0]]
+        first, second = np.array(list(combinations(np.argsort(abs(off))[:12], 2))).T
+        tilts = abs(off[first] - off[second]) / np.hypot(*(points[first] - points[second]).T)
+        best = np.argmin(2 * tilts + np.maximum(abs(off[first]), abs(off[second])))
+        return [points[[first[best], second[best]]]]
+    if isinstance(answer, Marks):
+        return [plot.points[np.atleast_2d(value)[-1]]]
+    if isinstance(answer, Heights):
+        steps = np.round((np.atleast_2d(value) - plot.low[1]) / plot.step[1])
+        assert 0 <= steps.min() <= steps.max() <= plot.squares[1]
+        heights = plot.low[1] + steps * plot.step[1]
+        return [np.column_stack([np.unique(points[:, 0]), row]) for row in heights]
+    return [value]

@@ -13,7 +13,8 @@ pytestmark = pytest.mark.slow
 PAGE, BOX, NAME = "chapters/practice/svm.html", ".drill[data-drill=margin]", "svm:drill-margin"
 
 # Types the stored answers of every variant, and lists those that fail or widen the page.
-EVERY_VARIANT = """(box, keys) => keys.flatMap((answers, n) => {
+EVERY_VARIANT = """(box, keys) => keys.flatMap((_, turn) => {
+    const n = (31 * turn) % keys.length, answers = keys[n];
     box.querySelectorAll(".drill-answer").forEach((field, i) => {
       const [{ kind, values }, inputs] = [answers[i], field.querySelectorAll("input")];
       if (kind === "pick") inputs[values[0]].checked = true;
@@ -31,7 +32,7 @@ EVERY_VARIANT = """(box, keys) => keys.flatMap((answers, n) => {
 def test_every_variant_can_be_solved_on_a_phone_from_a_file(chromium, built, chapter):
     address = f"{built.as_uri()}/chapters/practice/{chapter}.html"
     with browser.visit(chromium, address, browser.PHONE) as (page, problems):
-        boxes = page.locator(".drill[data-ready]")
+        boxes = page.locator(".drill[data-ready]:not([data-kind])")
         boxes.nth(5).wait_for()
         for box in boxes.all():
             stored = variants(f"{chapter}:drill-{box.get_attribute('data-drill')}")
@@ -118,8 +119,8 @@ def test_a_question_explains_each_choice(chromium, url):
         box = page.locator(".question[data-ready]").first
         (variant,) = variants(f"lda:question-{box.get_attribute('data-question')}")
         said = set()
-        for i, option in enumerate(box.get_by_role("radio").all()):
-            option.check()
+        for i in range(box.get_by_role("radio").count()):
+            box.locator(f"[value='{i}']").check()
             press(box, "Check")
             right = variant["answers"][0]["values"] == [i]
             expect(box).to_have_attribute("data-result", "right" if right else "wrong")
@@ -141,12 +142,12 @@ def test_trying_the_other_options_afterwards_undoes_no_pass(chromium, url):
 def test_what_is_typed_before_the_script_comes_is_kept(chromium, url):
     with browser.visit(chromium, f"{url}/chapters/index.html") as (page, _):
         held = []
-        page.route("**/site.js*", lambda route: held.append(route))
+        page.route("**/bundles/practice.js*", lambda route: held.append(route))
         page.goto(f"{url}/{PAGE}", wait_until="commit")
         page.locator(f"{BOX} [type=text]").first.fill("41")
         held[0].continue_()
         page.locator(f"{BOX}[data-ready]").wait_for()
-        page.unroute("**/site.js*")
+        page.unroute("**/bundles/practice.js*")
         page.reload()
         expect(page.locator(f"{BOX}[data-ready] [type=text]").first).to_have_value("41")
 

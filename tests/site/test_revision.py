@@ -2,13 +2,14 @@
 
 import json
 import re
+from datetime import datetime
 
 import pytest
 from playwright.sync_api import expect
 
 from coursekit import course
-from coursekit.drills.items import items
-from tests.site.practising import fill, press, solve, variants
+from coursekit.drills import _questions
+from tests.site.practising import fill, press, solve, solved, variants
 from tools import browser
 
 pytestmark = pytest.mark.slow
@@ -100,16 +101,20 @@ def test_a_mock_exam_outlasts_a_reload_and_is_marked_only_at_the_end(page):
     form.locator("select").select_option("2")
     press(form, "Start a mock exam")
     boxes = page.locator("[data-revision=exam] form.practice")
-    expect(boxes).to_have_count(6)
+    expect(boxes).to_have_count(7)
 
     tasks = tasks_of(page)
-    assert sorted(task["name"][:3] for task in tasks) == ["lda"] * 3 + ["svm"] * 3
-    papers = [variants(task["name"])[task["variant"]] for task in tasks]
+    assert sum(task["name"].startswith("lda") for task in tasks) in (3, 4)
+    kinds = [box.get_attribute("data-kind") for box in boxes.all()]
+    assert kinds == [None] * 3 + ["derivation", "proof", "sketch", "explain"]
+    papers = [solved(task["name"], task["variant"]) for task in tasks]
     for i, variant in enumerate(papers):
         fill(boxes.nth(i), variant, right=i > 0)
-    last = page.locator(".examined [type=text]").last
+    last = boxes.nth(2).locator("[type=text]").last
     last.press("Enter")
-    expect(page.locator("[data-result], .examined button:visible")).to_have_count(0)
+    expect(
+        page.locator("[data-result], .examined .drill-buttons:visible, .scoring:visible")
+    ).to_have_count(0)
     typed = last.input_value()
     last.fill("1/")
     press(page, "Finish and mark")
@@ -117,12 +122,20 @@ def test_a_mock_exam_outlasts_a_reload_and_is_marked_only_at_the_end(page):
     last.fill(typed)
 
     page.reload()
-    expect(form.locator("input:checked")).to_have_count(2)
+    expect(form.locator("fieldset input:checked")).to_have_count(2)
     press(page, "Finish and mark")
-    total = sum(len(variant["answers"]) for variant in papers)
-    expect(status).to_contain_text(f"You scored {total - 1} of {total}.")
+    *marked, own = (sum(answer["points"] for answer in paper["answers"]) for paper in papers)
+    expect(status).to_have_text(
+        f"You scored {sum(marked) - 1} of {sum(marked)}. By your own marking, the short answers "
+        f"add 0 of {own}. You have yet to mark number 7."
+    )
+    boxes.last.get_by_role("checkbox").first.check()
+    press(boxes.last, "Check")
+    page.reload()
+    expect(status).to_have_text(re.compile(rf"{sum(marked)}\. By .* add 1 of {own}\.$"))
+    assert exported(page)["items"][tasks[-1]["name"]]["result"]["self"] is True
     expect(boxes.first).to_have_attribute("data-result", "wrong")
-    expect(page.locator(".offered")).to_have_count(1)
+    expect(page.locator(".offered")).to_have_count(2)
     page.locator("[data-revision=exam]").get_by_role("link").last.click()
     expect(page.locator("section:target")).to_be_in_viewport()
 
@@ -141,7 +154,7 @@ def test_a_released_record_goes_in_comes_out_whole_and_is_cleared(page, url):
     expect(status).to_contain_text("Imported 3 items.")
     expect(progress(page, "lda", "practice/")).to_contain_text("1 of")
     expect(progress(page, "lda", "exercises/")).to_contain_text("1 missed")
-    expect(page.locator(".offered")).to_have_count(2)
+    expect(page.locator("[data-revision=missed] .offered")).to_have_count(2)
     expect(status).to_be_in_viewport()
     record = exported(page)
     assert record["items"].keys() == RELEASED["items"].keys()
@@ -178,22 +191,81 @@ def test_a_marked_exam_crosses_each_blank(page):
     start_exam(page, "Support vector", 2)
     press(page, "Finish and mark")
     page.reload()
-    expect(page.locator(".marked[data-result=wrong]")).to_have_count(6)
+    expect(page.locator(".marked[data-result=wrong]")).to_have_count(7)
     expect(page.locator("[data-revision=exam]")).not_to_contain_text(
         re.compile("Fill this|Choose an")
     )
     signs = "all => all.map(field => getComputedStyle(field, '::after').content)"
-    assert set(page.locator(".marked .drill-answer").evaluate_all(signs)) == {'"✗"'}
+    assert set(page.locator(".marked .drill-answer:not(.explain)").evaluate_all(signs)) == {'"✗"'}
 
 
 def test_an_exam_that_is_shorter_than_was_asked_says_so(page):
-    questions = len(items(course.ROOT / "chapters/evaluation.ipynb"))
-    drills = len(items(course.ROOT / "chapters/practice/evaluation.ipynb"))
     # Only a course whose author has cut a chapter is too small for the lengths on offer.
-    page.locator("[data-revision=exam] > form select").evaluate("s => s.add(new Option(50))")
-    notice = start_exam(page, "Model evaluation", 50)
-    expect(notice).to_contain_text(f"{drills} drills and {questions} questions")
+    def cut(route):
+        html = route.fetch().text().replace("&#34;kind&#34;: &#34;proof", "&#34;kind&#34;: &#34;")
+        route.fulfill(
+            content_type="text/html",
+            body=html.replace("&quot;kind&quot;: &quot;proof", "&quot;kind&quot;: &quot;"),
+        )
+
+    page.route("**/revision.html", cut)
+    page.reload()
+    notice = start_exam(page, "Model evaluation", 2)
+    expect(notice).to_contain_text("has 6 tasks: its chapters have no more")
     expect(notice).to_be_in_viewport()
+
+
+def test_the_clock_outlasts_a_reload_and_the_score_states_the_extra_time(page):
+    page.clock.install()
+    page.reload()
+    page.get_by_label("Show a clock").check()
+    start_exam(page, "Support vector", 2)
+    clock = page.locator("[data-part=clock]")
+    expect(clock).to_have_text(re.compile(r"3[45]:\d\d left"))
+    page.clock.fast_forward("36:10")
+    page.reload()
+    expect(clock).to_have_text(re.compile(r"Time is up: 1:\d\d over"))
+    page.locator(".examined textarea").fill("Still mine")
+    expect(clock).to_be_in_viewport()
+    press(page, "Finish and mark")
+    expect(page.locator("[data-part=score]")).to_contain_text("37 minutes, more than the 35")
+    expect(clock).to_be_hidden()
+
+
+def test_what_was_passed_comes_back_after_a_day_and_then_after_three(page, url):
+    due = page.locator("[data-revision=due]")
+    page.clock.set_fixed_time(datetime(2027, 3, 1, 12))
+    page.goto(f"{url}/chapters/practice/svm.html")
+    solve(page.locator("[data-drill=margin][data-ready]"), variants(DRILL)[0])
+    page.goto(f"{url}/chapters/revision.html")
+    expect(due).to_have_text("Nothing is due today. Next: 1 item on Tuesday 2 March.")
+    for number, (day, following) in enumerate([(2, "Friday 5"), (6, "Saturday 13")], 1):
+        page.clock.set_fixed_time(datetime(2027, 3, day, 9))
+        page.goto(f"{url}/chapters/revision.html?{day}")
+        expect(due).to_contain_text("Due today: 1 item.")
+        due.locator("summary").click()
+        solve(due.locator("[data-ready]"), variants(DRILL)[number])
+        expect(due).to_contain_text(f"Nothing is due today. Next: 1 item on {following} March.")
+        expect(due.locator(".offered.passed")).to_be_visible()
+
+
+def test_a_stored_choice_keeps_its_option_wherever_that_is_shown(page, url):
+    question = next(q for q in _questions.load(course.ROOT / "chapters/lda.ipynb") if q.numbers[0])
+    name = f"lda:question-{question.name}"
+    missed = {"typed": [True, False, False], "passed": False, "at": 1}
+    expect(
+        import_file(page, json.dumps(RELEASED | {"items": {name: missed}}).encode())
+    ).to_contain_text("1 item")
+    orders = set()
+    for visit in range(12):
+        page.goto(f"{url}/chapters/revision.html?{visit}#retry-{name}")
+        page.locator(".offered").evaluate("fold => fold.open = true")
+        page.locator("[data-ready]").wait_for()
+        orders.add(page.locator("[data-ready] fieldset").text_content())
+    assert len(orders) > 1
+    page.goto(f"{url}/chapters/lda.html?all")
+    options = page.locator(f"[data-question='{question.name}'][data-ready] input")
+    expect(options.nth(question.numbers.index(0))).to_be_checked()
 
 
 def test_offline_the_paper_on_the_screen_stays_the_exam(chromium, url):
@@ -201,14 +273,14 @@ def test_offline_the_paper_on_the_screen_stays_the_exam(chromium, url):
         page.on("dialog", lambda dialog: dialog.accept())
         start_exam(page, "Support vector", 2)
         boxes = page.locator(".examined")
-        expect(boxes).to_have_count(6)
+        expect(boxes).to_have_count(7)
         for box, task in zip(boxes.all(), tasks_of(page), strict=True):
-            fill(box, variants(task["name"])[task["variant"]])
+            fill(box, solved(task["name"], task["variant"]))
         page.context.set_offline(True)
         notice = start_exam(page, "Linear discriminant", 2)
         expect(notice).to_contain_text("still the one that you had")
         press(page, "Finish and mark")
-        expect(progress(page, "svm", "practice/")).to_have_text(re.compile(r"2 of \d+$"))
+        expect(progress(page, "svm", "practice/")).to_have_text(re.compile(r"4 of \d+$"))
         expect(progress(page, "lda", "practice/")).to_have_text(re.compile(r"0 of \d+$"))
 
 

@@ -20,7 +20,8 @@ LIMIT = 500  # kB, gzipped
 HEAVIEST = [
     *(f"chapters/{name}.html?all" for name in course.CHAPTERS),
     *(f"chapters/{name}.html" for name in ("index", "capstone", "playground", "revision")),
-    *(f"chapters/{kind}/svm.html" for kind in ("exercises", "practice", "sheets")),
+    *(f"chapters/{kind}/svm.html" for kind in ("exercises", "sheets")),
+    *(f"chapters/practice/{name}.html" for name in course.CHAPTERS),
     "chapters/appendix/reference.html",
     "search.html?q=gamma",
 ]

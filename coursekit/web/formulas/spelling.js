@@ -11,7 +11,6 @@ const SIGNS = {
     lfloor: "⌊",
     rfloor: "⌋",
     dots: "...",
-    cdots: "...",
     ldots: "...",
     cdots: "...",
     quad: " ",
