@@ -16,7 +16,7 @@ from sphinx.util.nodes import traverse_parent
 from coursekit.book import _assets
 from coursekit.book._figures import explorer, playground
 from coursekit.content import textbooks
-from coursekit.content.files import SHEETS
+from coursekit.content.files import PRACTICE, SHEETS
 
 _INDEX = "_static/sections.js"
 _GLOSSARY = "chapters/appendix/glossary"
@@ -68,7 +68,7 @@ def _sections(page: str, doctree: nodes.document, title: str) -> Iterator[tuple[
     """Each section and each entry of the reference, by ID. Some pages only repeat the chapters."""
     repeats = page in (_GLOSSARY, textbooks.PAGE) or page.startswith(SHEETS)
     for part in list(doctree.findall(nodes.section))[: 1 if repeats else None]:
-        text = "" if page == _GLOSSARY else _text(*part.children)
+        text = "" if page == _GLOSSARY or page.startswith(PRACTICE) else _text(*part.children)
         yield part["ids"][0], {"title": _text(*part[0].children), "page": title, "text": text}
     for entry in doctree.findall(addnodes.desc):
         for name in entry[0]["ids"]:

@@ -14,7 +14,19 @@ from coursekit.drills._parts import Answer, Asked, Part, Setting, arrays, stored
 POINTS = 8
 """At how many points a formula is compared."""
 
-_FORMS = "brackets", "norm", "sum", "product", "E", "sigmoid", "ln", "exp", "tr", "inverse", "binom"
+_FORMS = {
+    "brackets": "a sum in brackets",
+    "norm": "a norm",
+    "sum": "Σ",
+    "product": "Π",
+    "E": "an expectation",
+    "sigmoid": "σ( )",
+    "ln": "ln",
+    "exp": "exp",
+    "tr": "a trace",
+    "inverse": "an inverse",
+    "binom": "a binomial coefficient",
+}
 _SUBSCRIPT = re.compile(r"_(?:\{([ijk]{1,2})\}|([ijk]))")
 
 
@@ -61,8 +73,9 @@ class Formula(Answer):
     """A formula in the symbols that `uses` names, such as "X y w", and with none of `without`.
 
     Its value is a number, a vector or a matrix. `up_to` forgives a "factor" that is one constant,
-    a vector's "length", or a "rotation", which keeps every inner product of a feature map. Each
-    further keyword is the value to which a named slip leads.
+    a vector's "length", or a "rotation", which keeps every inner product of a feature map. If it
+    is a `bound`, the reader may type the whole inequality. Each further keyword is the value to
+    which a named slip leads.
     """
 
     kind = "formula"
@@ -75,10 +88,12 @@ class Formula(Answer):
         /,
         without: str = "",
         up_to: Literal["factor", "length", "rotation"] | None = None,
+        bound: Literal["upper", "lower"] | None = None,
         **slips: ArrayLike,
     ):
         self.value, self.slips = np.asarray(value, dtype=float), arrays(slips)
         self.uses, self.without, self.up_to = uses.split(), without.split(), up_to
+        self.bound = bound
         self.draws: Sequence[Mapping[str, Any]] = ()
         self.name = ""
         if not all(np.isfinite(v).all() and v.ndim < 3 for v in (self.value, *self.slips.values())):
@@ -87,6 +102,8 @@ class Formula(Answer):
             raise ValueError(f"without={without!r} must be among: {', '.join(_FORMS)}")
         if up_to not in (None, "factor", "length", "rotation"):
             raise ValueError(f"up_to={up_to!r} must be 'factor', 'length' or 'rotation'")
+        if bound not in (None, "upper", "lower"):
+            raise ValueError(f"bound={bound!r} must be 'upper' or 'lower'")
 
     def across(self, name: str, draws: Sequence[Mapping[str, Any]]) -> "Formula":
         """The answer `name` at all these points."""
@@ -109,18 +126,20 @@ class Formula(Answer):
         right = next((i for i, claim in enumerate(claims) if claim[0] == "✓"), None)
         lines = [drawn[self.name] for drawn in self.draws]
         slips = {name: setting.html(asked.slips[name]) for name in self.slips}
+        barred = {form: _FORMS[form] for form in self.without}
         model = setting.html(asked.model)
         keys = [(symbols[n]["tex"], prose.mathml(symbols[n]["tex"], False)) for n in self.uses]
         return Part(
             label=setting.html(asked.label),
             template="formulas/field.html",
-            view={"answer": self, "keys": keys, "reasons": reasons},
+            view={"answer": self, "keys": keys, "barred": barred.values(), "reasons": reasons},
             key={
                 "kind": self.kind,
                 "points": 2 + bool(reasons),
                 "symbols": list(symbols.values()),
                 "uses": self.uses,
-                "without": self.without,
+                "without": barred,
+                "bound": self.bound,
                 "upTo": self.up_to,
                 "at": [{name: stored(point[name].value) for name in needed} for point in points],
                 "values": [stored(line.value) for line in lines],

@@ -1,6 +1,7 @@
 """Every line of every derivation, through the page's own marking."""
 
 import re
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -54,7 +55,7 @@ def test_each_slip_has_a_value_of_its_own_and_each_line_a_reason(chapter, name):
 
 @each_derivation
 def test_each_rewritten_line_is_right_and_each_with_one_slip_is_wrong_by_name(chapter, name):
-    models = [(answer | {"without": []}, asked.model) for asked, answer in lines(chapter, name)]
+    models = [(answer | {"without": {}}, asked.model) for asked, answer in lines(chapter, name)]
     equal, slips, names = [], [], []
     for (answer, _), made in zip(models, variations(models, 30), strict=True):
         equal += [(answer, [text]) for text in made["equal"]]
@@ -68,4 +69,19 @@ def test_each_rewritten_line_is_right_and_each_with_one_slip_is_wrong_by_name(ch
         (text, mark)
         for (_, text), words, mark in zip(slips, names, marks(slips), strict=True)
         if mark["result"] != "wrong" or words not in mark.get("note", words)
+    ] == []
+
+
+@each_derivation
+def test_lines_that_were_typed_from_the_question_alone(chapter, name):
+    """`typed.tsv` is model-written, in the notations of several kinds of student."""
+    keys = dict(
+        zip(drills(chapter)[name].asked, (key for _, key in lines(chapter, name)), strict=True)
+    )
+    table = Path(__file__).with_name("typed.tsv").read_text(encoding="utf-8").splitlines()
+    rows = [row.split("\t")[2:] for row in table if row.startswith(f"{chapter}\t{name}\t")]
+    assert rows
+    found = marks([(keys[line], [text]) for line, _, text in rows])
+    assert [
+        (row, mark) for row, mark in zip(rows, found, strict=True) if mark["result"] != row[1]
     ] == []

@@ -17,6 +17,7 @@ pytestmark = pytest.mark.slow
 
 RIDGE, BAND = "matrix_calculus:drill-least_squares_and_ridge", "svm:drill-widest_band"
 PROOF, EXPLAIN = "svm:drill-weak_duality", "svm:drill-role_of_c"
+FIRST_PAGE = ".answers { break-after: auto !important } .answers ~ * { display: none }"
 
 
 @pytest.fixture
@@ -70,7 +71,12 @@ def test_a_line_is_typeset_as_it_is_typed_by_its_buttons_and_stays_text(opened):
     text, shown = line.get_by_role("textbox"), line.locator(".formula-read")
     text.tap()
     symbol = line.locator("[data-symbol=A]")
-    for button in symbol, line.get_by_label("transpose"), line.get_by_label("brackets"), symbol:
+    for button in (
+        symbol,
+        line.get_by_label("transpose", exact=True),
+        line.get_by_label("brackets", exact=True),
+        symbol,
+    ):
         button.tap()
     expect(text).to_have_value("A^T (A )")
     expect(text).to_be_focused()
@@ -190,10 +196,11 @@ def test_a_written_exercise_is_marked_by_its_scoring_points(chromium, url):
 def test_every_kind_in_jupyterlab(chromium, tmp_path):
     notebook = nbformat.read(course.ROOT / "chapters/practice/svm.ipynb", as_version=4)
     names = "distance", "weak_duality", "role_of_c", "widest_band"
-    notebook.cells = [c for c in notebook.cells if c.id.endswith(("imports", *names))]
+    notebook.cells = [c for c in notebook.cells if c.id.split("-")[-1] in ("imports", *names)]
     nbformat.write(notebook, tmp_path / "svm.ipynb")
     with lab.opened(chromium, tmp_path / "svm.ipynb") as page:
         lab.command(page, "notebook:run-all-cells")
+        page.set_viewport_size({"width": 1200, "height": 5000})  # it draws only the cells in sight
         for name in names[:3]:
             box = page.locator(f"[data-drill={name}]")
             work_through(box, solved(f"svm:drill-{name}"))
@@ -211,8 +218,6 @@ def test_two_chapters_fit_on_four_sides_and_their_answers_on_one(chromium, tmp_p
             for name, most in ("paper", 4), ("key", 1):
                 page.goto((tmp_path / str(n) / f"{name}-1.html").as_uri())
                 page.evaluate("async () => { await document.fonts.ready }")
-                page.add_style_tag(
-                    content=".answers { break-after: auto !important } .answers ~ * { display: none }"
-                )
+                page.add_style_tag(content=FIRST_PAGE)
                 sides = re.findall(rb"/Type /Page\b", page.pdf(prefer_css_page_size=True))
                 assert 1 <= len(sides) <= most, (pair, name)

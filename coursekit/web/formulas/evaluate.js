@@ -38,6 +38,9 @@ const OPERATIONS = {
     if (rows < columns) return times(turned, values.power(times(value, turned), -1));
     return times(values.power(times(turned, value), -1), turned);
   },
+  solve: (matrix, value) => times(values.power(matrix, -1), value),
+  outer: (a, b) => times(a, transposed(b)),
+  mean: (value) => total(entries(value)) / entries(value).length,
   transpose: transposed,
   norm,
   norm1: (value) => total(entries(value).map(Math.abs)),
@@ -96,7 +99,7 @@ function valueIn(tree, place) {
   if (tree.indices) return indexed(tree, place);
   if (op === "*") return productValue(tree, place);
   if (tree.over) return overRange(tree, place);
-  if (op === "E") return mean(args[0], place);
+  if (op === "E" || (op === "mean" && nodes(tree).some(({ symbol }) => symbol?.random))) return mean(args[0], place);
   if (op === "Var" || op === "Cov") {
     const [a, b = a] = args;
     const both = mean({ ...node("*", a, node("transpose", b)), signs: ["", ""] }, place);
@@ -105,7 +108,9 @@ function valueIn(tree, place) {
   const operands = args.map((arg) => valueIn(arg, place));
   if (op === "+") return operands.map((term, i) => (signs[i] === "-" ? times(-1, term) : term)).reduce(plus);
   if (op === "if")
-    return Number(RELATIONS[text](asNumber(operands[0], "you compare {0}"), asNumber(operands[1], "you compare {0}")));
+    return values.paired(operands[0], operands[1], (a, b) => Number(RELATIONS[text](a, b)), "you compare {0} with {1}");
+  if (text === "↑" && operands.some(isVector))
+    return values.paired(operands[0], operands[1], Math.pow, "you raise {0} to {1}");
   return op in ENTRYWISE ? mapped(operands[0], ENTRYWISE[op]) : OPERATIONS[op](...operands);
 }
 
@@ -137,32 +142,40 @@ function indexed(tree, place) {
 const isOne = (/** @type {Tree} */ { text, op }) => op === "number" && text === "1";
 
 /**
- * From left to right. Next to a matrix, 1 and 1ᵀ are vectors of ones; and · between two columns is their inner product.
+ * From left to right. A · between two columns is their inner product, even with numbers between them.
  * @param {Tree} tree
  * @param {Place} place
  */
 function productValue({ args, signs = [] }, place) {
   let [result, dotted] = [valueIn(args[0], place), false];
   for (let i = 1; i < args.length; i++) {
-    const [factor, sign, before] = [valueIn(args[i], place), signs[i], args[i - 1]];
-    const alike = isMatrix(result) && values.sameShape(result, factor) && result[0].length !== result.length;
-    dotted ||= sign === "·";
-    if (sign === "/") result = times(result, 1 / asNumber(factor, "you divide by {0}"));
-    else if (sign === "⊙")
-      result = values.paired(result, factor, (a, b) => a * b, "you multiply {0} and {1} entry by entry");
-    else if (alike && dotted && isVector(factor)) result = values.inner(entries(result), entries(factor));
-    else if (alike && sign === "*") refuse("Say which product you mean: aᵀb, a bᵀ, or a ⊙ b for one entry by entry.");
-    else if (isOne(args[i]) && isMatrix(result) && !sign)
-      result = times(
-        result,
-        result[0].map(() => [1]),
-      );
+    const [factor, before] = [valueIn(args[i], place), args[i - 1]];
+    dotted ||= signs[i] === "·";
+    // Next to a matrix, 1 and 1ᵀ are vectors of ones.
+    if (isOne(args[i]) && isMatrix(result) && !signs[i])
+      result = result.length > 1 ? result.map((row) => [total(row)]) : total(result[0]);
     else if (before.op === "transpose" && isOne(before.args[0]) && isMatrix(factor))
       result = times(result, times([factor.map(() => 1)], factor));
-    else result = times(result, factor);
+    else result = multiplied(result, dotted && isMatrix(factor) && !signs[i] ? "·" : signs[i], factor);
     dotted &&= !isMatrix(factor);
   }
   return result;
+}
+
+/**
+ * @param {Value} a
+ * @param {string} sign NumPy's * has become ⊛.
+ * @param {Value} b
+ */
+function multiplied(a, sign, b) {
+  if (sign === "/") return times(a, 1 / asNumber(b, "you divide by {0}"));
+  if (!isMatrix(a) || !isMatrix(b)) return times(a, b);
+  const alike = values.sameShape(a, b) && a.length !== a[0].length;
+  if (sign === "⊙" || sign === "⊛" || (sign === "*" && alike && !isVector(a)))
+    return values.paired(a, b, (x, y) => x * y, "you multiply {0} and {1} entry by entry");
+  if (alike && isVector(a) && (sign === "·" || sign === "@")) return values.inner(entries(a), entries(b));
+  if (alike && sign === "*") refuse("Say which product you mean: aᵀb, a bᵀ, or a ⊙ b for one entry by entry.");
+  return sign === "@" && a[0].length === 1 && b.length > 1 ? times(transposed(b), a) : times(a, b);
 }
 
 /**

@@ -6,7 +6,7 @@
 import { evaluate } from "./evaluate.js";
 import { readings, refuse, sides, Unreadable } from "./parser.js";
 import { nodes, unwrapped, vet } from "./scope.js";
-import { mended } from "./slips.js";
+import { indexed, mended } from "./slips.js";
 import { keyed, tidy } from "./spelling.js";
 import { tokens } from "./tokens.js";
 import { entries, fromStored, inner, isMatrix, isVector, Misfit, sameShape, shape, sized } from "./values.js";
@@ -14,12 +14,12 @@ import { entries, fromStored, inner, isMatrix, isVector, Misfit, sameShape, shap
 /**
  * `values` are the right ones `at` the points, and `because` is the number of the right reason.
  * @typedef {import("./scope.js").Line & {
- *   points: number, upTo: string | null, at: Record<string, any>[], values: any[], slips: [any[], string][],
+ *   points: number, upTo: string | null, bound: string | null, at: Record<string, any>[], values: any[], slips: [any[], string][],
  *   model: string, because: number | null
  * }} Answer
  */
 
-const MOST_CHARACTERS = 400;
+const MOST_CHARACTERS = 600;
 const MOST_STEPS = 60_000; // of evaluation, for a line; and as many again for the search for its slip
 
 /**
@@ -27,10 +27,11 @@ const MOST_STEPS = 60_000; // of evaluation, for a line; and as many again for t
  * @param {Answer} answer
  * @param {string} typed
  */
-export function read({ symbols, values }, typed) {
+export function read(answer, typed) {
+  const { symbols, values, bound } = answer;
   if (typed.length > MOST_CHARACTERS) refuse("It is too long.");
-  const [last, before = last] = sides(tokens(tidy(typed), symbols));
-  return readings(values.flat(2).every((entry) => Math.abs(entry) < 1e-9) ? last : before, symbols);
+  const [last, before = last] = sides(tokens(tidy(typed), symbols), bound);
+  return readings(values.flat(2).every((entry) => Math.abs(entry) < 1e-9) ? last : before, answer);
 }
 
 /**
@@ -78,6 +79,10 @@ function markLine(answer, typed) {
     const slip = answer.slips.find(([values]) => is(tree, values));
     if (slip) return { result: "wrong", reason: slip[1] };
     const misfit = misfitOf(tree, answer, budget);
+    if (misfit && /\bxi\b/.test(typed) && answer.symbols.some(({ tex }) => tex.startsWith("\\xi")))
+      refuse("“xi” alone is read as x_i. For the Greek letter, type ξ or xi_i.");
+    const index = answer.uses.find((name) => "ijk".includes(name)) ?? "i";
+    if (misfit && [...indexed(tree, index)].some((other) => is(other))) refuse(`Give each entry its index, ${index}.`);
     const sizes = answer.symbols.filter(
       ({ name, rank, spellings }) => answer.uses.includes(name) && !rank && !/①/.test(spellings[0]),
     );

@@ -12,6 +12,7 @@ export class Unreadable extends Error {}
  * `signs` stand before the `args` of a "+" or a "*". A sum or a product runs `over` its indices.
  * @typedef {{op: string, args: Tree[], text?: string, signs?: string[], symbol?: Named, indices?: string[], over?: Range, word?: string}} Tree
  * @typedef {{names: string[], from?: Tree, to?: Tree, only?: Tree}} Range
+ * @typedef {{symbols: Named[], uses: string[]}} Setting
  */
 
 /**
@@ -27,7 +28,17 @@ const CLOSERS = { "(": ")", "[": "]", "{": "}", "⟨": "⟩", "⌈": "⌉", "⌊
 /** @type {Record<string, string>} The brackets that are functions. */
 const ENCLOSING = { "⟨": "dot", "⌈": "ceil", "⌊": "floor", "|": "abs", "‖": "norm" };
 const RELATIONS = ["=", "≠", "<", ">", "≤", "≥"];
-const OPERANDS = ["number", "symbol", "letter", "function", "choose", "sum", "product", ...Object.keys(CLOSERS)];
+const OPERANDS = [
+  "number",
+  "symbol",
+  "letter",
+  "function",
+  "choose",
+  "kronecker",
+  "sum",
+  "product",
+  ...Object.keys(CLOSERS),
+];
 const MOST_READINGS = 48;
 
 /** @type {(op: string, ...args: Tree[]) => Tree} */
@@ -40,15 +51,18 @@ export const product = (args, signs) => (args.length > 1 ? { op: "*", args, sign
 /**
  * The sides of an equation that could be the answer: the last, and the one before a closing "= 0" or "= I".
  * @param {Token[]} all
+ * @param {string | null} [bound] An inequality is read only if the answer is an "upper" or a "lower" one, as it says.
  */
-export function sides(all) {
+export function sides(all, bound) {
+  const allowed = ["=", ...(bound === "upper" ? "<≤" : bound === "lower" ? ">≥" : "")];
   /** @type {Token[][]} */
   const found = [[]];
   let depth = 0;
   for (const token of all) {
     depth += Number("([{".includes(token.type)) - Number(")]}".includes(token.type));
-    if (depth === 0 && RELATIONS.includes(token.type)) found.push([]);
-    else found[found.length - 1].push(token);
+    if (depth || !RELATIONS.includes(token.type)) found[found.length - 1].push(token);
+    else if (allowed.includes(token.type)) found.push([]);
+    else refuse(`“${token.text}” does not belong there. Type only what is asked for.`);
   }
   const [last, before] = found.reverse();
   return before?.length && last.length === 1 && "0I".includes(last[0].text) ? [last, before] : [last];
@@ -57,15 +71,15 @@ export function sides(all) {
 /**
  * Each way to read the tokens, the usual one first. Throws Unreadable if that one fails.
  * @param {Token[]} all
- * @param {Named[]} symbols
+ * @param {Setting} line
  * @returns {Generator<Tree>}
  */
-export function* readings(all, symbols) {
+export function* readings(all, line) {
   /** @type {number[][]} */
   const ways = [[]];
   for (const [count, way] of ways.entries()) {
     if (count === MOST_READINGS) return;
-    const parser = new Parser(all, symbols, way);
+    const parser = new Parser(all, line, way);
     try {
       yield parser.whole();
     } catch (fault) {
@@ -87,12 +101,13 @@ class Parser {
 
   /**
    * @param {Token[]} all
-   * @param {Named[]} symbols
+   * @param {Setting} line
    * @param {number[]} way Which to take at each fork. 0 is the usual one.
    */
-  constructor(all, symbols, way) {
+  constructor(all, line, way) {
     this.all = all;
-    this.symbols = symbols;
+    this.line = line;
+    this.symbols = line.symbols;
     this.way = way;
   }
 
@@ -116,8 +131,9 @@ class Parser {
 
   /** @returns {never} */
   stuck() {
-    if (this.next?.type === ".") refuse("Write a sum with sum_i, in place of dots.");
-    if (this.next) refuse(`“${this.next.text}” makes no sense there.`);
+    if (this.next?.type === "." && this.all[this.at + 1]?.type === ".")
+      refuse("Write a sum with sum_i, in place of dots.");
+    if (this.next) refuse(`“${this.next.word ?? this.next.text}” makes no sense there.`);
     refuse(this.closers.length ? "A bracket is not closed." : "It ends too soon.");
   }
 
@@ -156,7 +172,7 @@ class Parser {
   factors() {
     const [args, signs] = [[this.signed()], [""]];
     for (;;) {
-      const sign = this.continues() ? "" : this.take("*", "·", "/", "⊙")?.type;
+      const sign = this.continues() ? "" : this.take("*", "·", "/", "⊙", "@", "⊛")?.type;
       if (sign === undefined) return product(args, signs);
       signs.push(sign);
       if (sign === "/") args.push(this.denominator());
@@ -168,13 +184,12 @@ class Parser {
   continues() {
     if (!OPERANDS.includes(this.next?.type) || this.next.type === this.closers.at(-1)) return false;
     const isIndicator = this.next.text === "1" && "([{".includes(this.all[this.at + 1]?.type) && this.symbols.length;
-    if (
-      !isIndicator &&
-      this.next.type === "number" &&
-      this.all[this.at - 1].type === "number" &&
-      this.all[this.at - 2]?.type !== "^"
-    )
+    const last = this.all[this.at - 1];
+    if (this.next.type !== "number" || isIndicator) return true;
+    if (last.type === "number" && this.all[this.at - 2]?.type !== "^")
       refuse("Two numbers stand side by side. Give one, or put a sign between them.");
+    if (last.symbol && !this.next.spaced)
+      refuse(`Say what “${last.text}${this.next.text}” is: write ^ for a power, or * for a product.`);
     return true;
   }
 
@@ -202,7 +217,11 @@ class Parser {
       signs.push("");
       args.push(this.power());
     }
-    if (divides && this.next?.type === "/" && this.fork(false, true)) {
+    if (
+      divides &&
+      this.next?.type === "/" &&
+      this.fork(product(args, signs).text === "1" && usually !== "one", false, true)
+    ) {
       signs.push(this.all[this.at++].type);
       args.push(this.denominator());
     }
@@ -218,9 +237,11 @@ class Parser {
 
   /** @returns {Tree} */
   power(base = this.atom()) {
-    const { type, parts, word } = this.take("^", "T", "-T", "%", "!", "pinv", "_") ?? {};
+    const { type, text, parts, word } = this.take("^", "T", "-T", "%", "!", "pinv", "_") ?? {};
     if (type === "^")
-      return this.power(base.text === "e" ? node("exp", this.argument("tight")) : node("^", base, this.exponent()));
+      return this.power(
+        base.text === "e" ? node("exp", this.argument("tight")) : { ...node("^", base, this.exponent()), text },
+      );
     if (type === "-T") return this.power(node("transpose", node("inv", base)));
     if (type === "_") {
       if (!parts?.length) refuse(`“${word}” is not among the symbols.`);
@@ -255,11 +276,32 @@ class Parser {
     if (type === "symbol") return { ...node(type), symbol, indices: parts };
     if (type === "letter") return { ...node(type), text, word };
     if (type === "choose") return node("binom", ...parts.map((part) => this.within(part)));
+    if (type === "kronecker") return { ...node("()", this.within(parts.join("="))), text: "[" };
     if (type === "function") return this.call(text);
     if (type in CLOSERS) return this.bracket(type);
     const over = this.range(parts[0].replace(/^[{(]|[})]$|\s/g, ""), parts[1]);
     const called = this.next?.type === "(" && !this.next.spaced && this.fork(false, true); // as in sum(x_i)^2
-    return { ...node(type === "sum" ? "Σ" : "Π", called ? this.atom() : this.factors()), over };
+    return { ...node(type === "sum" ? "Σ" : "Π", called ? this.atom() : this.summand(over.names)), over };
+  }
+
+  /**
+   * It ends at the next + or −, unless the next term has an index that would mean nothing outside the sum.
+   * @param {string[]} names
+   * @returns {Tree}
+   */
+  summand(names) {
+    const [start, args, signs] = [this.at, [this.factors()], ["+"]];
+    const own = (names.length ? names : indicesOf(this.all.slice(start, this.at))).filter(
+      (name) => !this.line.uses.includes(name),
+    );
+    while (
+      /^[+-]$/.test(this.next?.type) &&
+      indicesOf(firstTerm(this.all.slice(this.at + 1))).some((index) => own.includes(index))
+    ) {
+      signs.push(this.all[this.at++].type);
+      args.push(this.factors());
+    }
+    return args.length > 1 ? { op: "+", args, signs } : args[0];
   }
 
   /** @param {string} opener */
@@ -300,12 +342,29 @@ class Parser {
 
   /** @param {string} text A part of a token. */
   within(text) {
-    return new Parser(tokens(text, this.symbols), this.symbols, []).whole();
+    return new Parser(tokens(text, this.symbols), this.line, []).whole();
   }
 }
 
+/**
+ * The tokens before the next + or − outside brackets, and before any sum.
+ * @param {Token[]} all
+ */
+function firstTerm(all) {
+  let depth = 0;
+  const end = all.findIndex(({ type }) => {
+    depth += Number("([{".includes(type)) - Number(")]}".includes(type));
+    return depth < 0 || type === "sum" || type === "product" || (!depth && "+-,;".includes(type));
+  });
+  return end < 0 ? all : all.slice(0, end);
+}
+
+/** @type {(all: Token[]) => string[]} */
+const indicesOf = (all) =>
+  all.flatMap(({ symbol, parts }) => (symbol ? parts.filter((part) => /[a-z]/.test(part)) : []));
+
 /** @type {Record<string, number[]>} The least and the most arguments of the functions that can take several. */
-const ARGUMENTS = { max: [2, 9], min: [2, 9], binom: [2, 2], dot: [2, 2], Cov: [2, 2] };
+const ARGUMENTS = { max: [2, 9], min: [2, 9], binom: [2, 2], dot: [2, 2], Cov: [2, 2], solve: [2, 2], outer: [2, 2] };
 
 /**
  * @param {string} name

@@ -5,7 +5,7 @@
 import { refuse } from "./parser.js";
 import { keyed } from "./spelling.js";
 
-/** @typedef {{symbols: Named[], uses: string[], without: string[]}} Line */
+/** @typedef {{symbols: Named[], uses: string[], without: Record<string, string>}} Line */
 
 /**
  * The tree and all that is in it, outer parts first.
@@ -27,7 +27,7 @@ const isSum = (/** @type {Tree} */ tree) => {
 };
 const hasSymbol = (/** @type {Tree} */ tree) => nodes(tree).some(({ op }) => op === "symbol");
 const isInverse = (/** @type {Tree} */ { op, args }) =>
-  op === "inv" || op === "pinv" || (op === "^" && unwrapped(args[1]).signs?.[0] === "-");
+  op === "inv" || op === "pinv" || op === "solve" || (op === "^" && unwrapped(args[1]).signs?.[0] === "-");
 
 /** @type {Record<string, (tree: Tree) => boolean>} The forms that a line may bar. */
 const FORMS = {
@@ -40,7 +40,7 @@ const FORMS = {
   norm: ({ op, args }) => op === "norm" || (op === "abs" && nodes(args[0]).some(({ symbol }) => symbol?.rank === 1)),
   sum: ({ op }) => op === "Σ",
   product: ({ op }) => op === "Π",
-  E: ({ op }) => ["E", "Var", "Cov"].includes(op),
+  E: ({ op }) => ["E", "Var", "Cov", "mean"].includes(op),
   inverse: isInverse,
 };
 
@@ -53,10 +53,12 @@ const FORMS = {
 export function vet(tree, line, outer = []) {
   const whole = line.symbols.filter((symbol) => symbol.whole).map(({ name }) => name);
   const fixed = whole.filter((name) => line.uses.includes(name));
-  const sizes = { ...line, uses: whole, without: [] }; // any line may name these in the limits of a sum
+  const sizes = { ...line, uses: whole, without: {} }; // any line may name these in the limits of a sum
   visit(tree, outer);
-  if (line.without.some((form) => nodes(tree).some(FORMS[form] ?? (({ op }) => op === form))))
-    refuse("It has a form that this line is to be written without.");
+  for (const [form, words] of Object.entries(line.without)) {
+    if (nodes(tree).some(FORMS[form] ?? (({ op }) => op === form)))
+      refuse(`This line is to be written without ${words}.`);
+  }
 
   /**
    * @param {Tree} part
@@ -72,8 +74,8 @@ export function vet(tree, line, outer = []) {
     if (op === "letter" && isFree(text) && !"eπI".includes(text)) refuse(unknown(part, line));
     const loose = indices.find((index) => /[a-z]/.test(index) && isFree(index));
     const about = fixed.filter((name) => "ijk".includes(name)).join(" and ");
-    const advice = about ? `This line is about ${about}.` : "A sum reaches to the next + or −, unless it has brackets.";
-    if (symbol?.column && (about || summed.length)) refuse(`Write ${keyed(symbol.tex)} with its index.`);
+    const advice = about ? `This line is about ${about}.` : "Add a sum, or brackets to show where it ends.";
+    if (symbol?.column && about) refuse(`Write ${keyed(symbol.tex)} with its index.`);
     if (loose) refuse(`Nothing sums over the index ${loose} there. ${advice}`);
     if (over && !over.names.length) {
       const open = indicesIn(part.args[0]).filter((index) => !summed.includes(index));
@@ -81,8 +83,9 @@ export function vet(tree, line, outer = []) {
     }
     const other = over?.only?.args[1];
     if (over && other?.op === "letter" && other.text && isFree(other.text)) over.names.push(other.text);
-    const { op: top, text: letter = "" } = unwrapped(over?.to ?? part);
-    if (over && top === "letter" && !summed.includes(letter)) over.to = undefined; // such as n for N
+    const top = over?.to && unwrapped(over.to);
+    const isStranger = top?.op === "letter" ? !summed.includes(top.text ?? "") : top?.symbol && !top.symbol.whole;
+    if (over && isStranger) over.to = undefined; // such as n or m for N
     for (const limit of [over?.from, over?.to]) if (limit) vet(limit, sizes, summed);
     if (over?.only) vet(over.only, sizes, [...summed, ...over.names]);
     for (const arg of part.args) visit(arg, [...summed, ...(over?.names ?? [])]);

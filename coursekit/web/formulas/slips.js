@@ -46,6 +46,11 @@ export function* mended(tree, sizes) {
   const arrays = all.filter((part) => part.op !== "()" && isArray(part));
   /** @type {[Tree[], ...Mend][]} */
   const ofParts = [
+    [
+      all.filter(({ indices }) => indices?.length === 2),
+      (part) => ({ ...part, indices: part.indices?.toReversed() }),
+      "Two indices are in the wrong order.",
+    ],
     [exponents, negated, "The sign of an exponent is wrong."],
     [terms, negated, "The sign of one term is wrong."],
     ...factors(" in one term").map((mend) => /** @type {[Tree[], ...Mend]} */ ([terms, ...mend])),
@@ -72,6 +77,10 @@ export function* mended(tree, sizes) {
       const a = n ? later[n - 1] : i;
       const args = part.args.with(a, part.args[b]).with(b, part.args[a]);
       yield [
+        replaced(tree, part, { ...part, signs: part.signs?.with(b, "⊙") }),
+        "One product should be entry by entry: ⊙.",
+      ];
+      yield [
         replaced(tree, part, { ...part, args }),
         "Two factors are in the wrong order, and matrices do not commute.",
       ];
@@ -79,7 +88,7 @@ export function* mended(tree, sizes) {
   }
   for (const symbol of sizes) {
     const [size, name] = [{ ...node("symbol"), symbol, indices: [] }, keyed(symbol.tex)];
-    yield [scaled(size)(tree), `A factor of ${name} is missing.`];
+    yield [scaled(size)(tree), `It is ${name} times too small.`];
     yield [scaled(size, "/")(tree), `It is ${name} times too large.`];
   }
   for (const term of terms) yield [replaced(tree, term, scaled(number("0"))(term)), "One term should not be there."];
@@ -88,3 +97,28 @@ export function* mended(tree, sizes) {
 /** @type {(tree: Tree, old: Tree, fresh: Tree) => Tree} */
 const replaced = (tree, old, fresh) =>
   tree === old ? fresh : { ...tree, args: tree.args.map((arg) => replaced(arg, old, fresh)) };
+
+/**
+ * The formula with an index on some of its vectors, in each way: one who means p_i often writes p.
+ * @param {Tree} tree
+ * @param {string} index
+ * @returns {Generator<Tree>}
+ */
+export function* indexed(tree, index) {
+  const isBare = (/** @type {Tree} */ { symbol, indices }) => symbol?.rank === 1 && !indices?.length;
+  const names = [
+    ...new Set(
+      nodes(tree)
+        .filter(isBare)
+        .map(({ symbol }) => symbol?.name),
+    ),
+  ].slice(0, 4);
+  for (let chosen = 2 ** names.length - 1; chosen > 0; chosen--) {
+    /** @type {(part: Tree) => Tree} */
+    const change = (part) =>
+      isBare(part) && (chosen >> names.indexOf(part.symbol?.name)) & 1
+        ? { ...part, indices: [index] }
+        : { ...part, args: part.args.map(change), over: part.over && { ...part.over } };
+    yield change(tree);
+  }
+}

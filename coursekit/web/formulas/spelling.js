@@ -1,22 +1,15 @@
 // One spelling for each sign, whether it came from a keyboard, a Chinese input method or TeX; and the ways to type a symbol.
 
-/** @type {Record<string, string>} TeX's names for signs. */
-const SIGNS = {
-  ...{ lVert: "‖", rVert: "‖", Vert: "‖", lvert: "|", rvert: "|", vert: "|", mid: "|", langle: "⟨", rangle: "⟩" },
-  ...{ cdot: "·", times: "*", ast: "*", div: "/", odot: "⊙", circ: "⊙", top: "T", intercal: "T", prime: "'", ell: "l" },
-  ...{ le: "≤", leq: "≤", ge: "≥", geq: "≥", ne: "≠", neq: "≠", gt: ">", lt: "<", approx: "=", propto: "=" },
-  ...{
-    lceil: "⌈",
-    rceil: "⌉",
-    lfloor: "⌊",
-    rfloor: "⌋",
-    dots: "...",
-    ldots: "...",
-    cdots: "...",
-    quad: " ",
-    qquad: " ",
-  },
+import { fromNumPy } from "./numpy.js";
+
+/** @type {Record<string, string>} Each sign, and TeX's names for it. */
+const NAMES = {
+  ...{ "‖": "lVert rVert Vert", "|": "lvert rvert vert mid", "⟨": "langle", "⟩": "rangle", "'": "prime" },
+  ...{ "⌈": "lceil", "⌉": "rceil", "⌊": "lfloor", "⌋": "rfloor", "...": "dots ldots cdots", " ": "quad qquad" },
+  ...{ "·": "cdot", "*": "times ast", "/": "div", "⊙": "odot circ", T: "top intercal", l: "ell" },
+  ...{ "≤": "le leq", "≥": "ge geq", "≠": "ne neq", ">": "gt", "<": "lt", "=": "approx propto" },
 };
+const SIGNS = new Map(Object.entries(NAMES).flatMap(([sign, names]) => names.split(" ").map((name) => [name, sign])));
 const FONT = "math(?:bf|rm|cal|bb|sf|it|scr)|boldsymbol|bm|vec|text(?:bf|rm)?|operatorname";
 
 /** @type {[RegExp, any][]} What to replace, by a text or a function of the match. */
@@ -28,7 +21,7 @@ const SPELLINGS = [
   [/[₀-₌ₐ-ₜᵢⱼ]+/g, "_{$&}"],
   [/(?<![\d^_])(\d+) ?([¼-¾⅐-⅞])/g, "($1+$2)"],
   [/[¼-¾⅐-⅞]/g, "{$&}"],
-  [/.+/gs, (/** @type {string} */ text) => text.normalize("NFKD").trim()],
+  [/.+/gs, (/** @type {string} */ text) => fromNumPy(text.normalize("NFKD").trim())],
   [/(?<=\.\d*)(\d)\1\.{3,}/g, "$1".repeat(14)], // 0.33…
   [/\p{Cf}|[$¥]|(?<=\S)[.。,]+$/gu, ""],
   [
@@ -36,12 +29,11 @@ const SPELLINGS = [
     (/** @type {string} */ _, /** @type {string} */ rows) => `[${rows.replaceAll("\\\\", ";").replaceAll("&", ",")}]`,
   ],
   [/\\(?:left|right|[bB]igg?[lr]?|limits|displaystyle)(?![a-z])|\\!|\\(?=[{}%])/g, ""],
+  [/(?<=[\w)'])\s*\\\s*(?=\(|[A-Za-z](?![A-Za-z]))(?! )/g, "∖"], // MATLAB's A\b is refused, and not read as a product
   [/\\[,;: ]/g, " "],
+  [/[({]([^(){}]+?) ?\\?choose ?([^(){}]+)[)}]/g, "binom($1, $2)"],
   [new RegExp(`\\\\(?:${FONT})(?![a-z])\\s*(?:\\{([^{}]*)\\})?`, "g"), "\\$1"],
-  [
-    /\\([A-Za-z]+)/g,
-    (/** @type {string} */ all, /** @type {string} */ name) => (Object.hasOwn(SIGNS, name) ? SIGNS[name] : all),
-  ],
+  [/\\([A-Za-z]+)/g, (/** @type {string} */ all, /** @type {string} */ name) => SIGNS.get(name) ?? all],
   [/\\(?![A-Za-z]{2}|\|)/g, ""],
   [
     /[td]?frac\s*(\d)\s*(\d)?/g,
@@ -49,11 +41,15 @@ const SPELLINGS = [
   ],
   [/\\\||\|\||∥/g, "‖"],
   [/[−‐-―]/g, "-"],
-  [/\*\*|ˆ/g, "^"],
+  [/\*\*/g, "↑"], // which may be entry by entry
+  [/ˆ/g, "^"],
+  [/(?<=\p{L})~/gu, "\u0303"],
+  [/(?<=\p{Lu})\^(?= [-+] |$| ?[),=])/gu, "\u0302"],
+  [/到/g, ".."],
   [/(?<!\d)\.\*|[∘○⊚]|\bodot\b/g, "⊙"],
-  [/[×∗@]/g, "*"],
+  [/[×∗]/g, "*"],
   [/[⋅∙•・]/g, "·"],
-  [/[÷⁄∕、]/g, "/"],
+  [/[÷⁄∕、]|\/\//g, "/"],
   [/[′‘’]/g, "'"],
   [/⊤/g, "T"],
   [/([\p{L}\\]+)_?\{?1\}? ?\+(?: ?\1_?\{?2\}? ?\+)? ?(?:\.{2,}|⋯|·+) ?\+ ?\1_?\{?(\p{L})\}?/gu, "(sum_{j=1}^$2 $1_j)"],
@@ -99,11 +95,11 @@ export function pattern(tex, strict) {
       return `(?:${word}[ _]?(?:${base}|\\{${base}\\}|\\(${base}\\))|${base}(?:${mark}|[_^]?(?:${accent}|\\{${accent}\\})))`;
     }
     if (subscript) return subscriptPattern(subscript.replace(/^\{|\}$/g, ""), strict);
-    if (star) return "(?:\\^?\\*|\\^\\{\\*\\}|[_^]?\\\\?star)";
+    if (star) return "(?:\\^?[*⊛]|\\^\\{\\*\\}|[_^]?\\\\?star)";
     if (name) return `(?:\\\\?(?:var)?${name}${GREEK[name] ? `|${GREEK[name]}` : ""})`;
     return /[,|=]/.test(sign) ? ` ?[${sign}] ?` : sign.replace(/[$()*+.?[\\\]^{|}/]/g, "\\$&");
   });
-  return patterns.join("");
+  return patterns.join(tex.includes("(") ? " ?" : "").replaceAll(" ? ?", " ?");
 }
 
 /**
@@ -120,8 +116,11 @@ function subscriptPattern(subscript, strict) {
   const signed = /^[+-]$/.test(subscript)
     ? `|\\^${text}|\\^\\{${text}\\}|_?${subscript === "+" ? "(?:plus|pos)" : "(?:minus|neg)"}`
     : "";
+  const listed = /^\d\d?$/.test(subscript)
+    ? `|\\[${[...subscript].join(", ?")}\\]|_\\{${[...subscript].join(", ?")}\\}`
+    : "";
   const anyCase = /[A-Z]{2}/.test(subscript) ? `(?:${text}|${text.toLowerCase()})` : text;
-  return `(?:_\\{ ?${anyCase} ?\\}|_\\(${anyCase}\\)|_${strict && !/^\d$/.test(subscript) ? "" : "?"}${anyCase}${signed})`;
+  return `(?:_\\{ ?${anyCase} ?\\}|_\\(${anyCase}\\)|_${strict && !/^\d$/.test(subscript) ? "" : "?"}${anyCase}${signed}${listed})`;
 }
 
 /**

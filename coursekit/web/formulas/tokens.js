@@ -12,7 +12,7 @@ import { pattern } from "./spelling.js";
  */
 
 const BRACED = "\\{(?:[^{}]|\\{[^{}]*\\})*\\}|\\([^()]*\\)";
-const UNDER = `(?:\\s*_(${BRACED}|[a-z] ?= ?\\d+|[a-z](?:≠|<)[a-z]|[ijk],?[ijk](?![a-z_])|[a-z])|(?: over )?([ijk](?:,?[ijk])?)(?=[\\s(]))`;
+const UNDER = `(?:\\s*(?:_|(?=\\([a-z] ?=[^()]*\\.\\.))(${BRACED}|[a-z] ?= ?\\d+|[a-z](?:≠|<)[a-z]|[ijk],?[ijk](?![a-z_])|[a-z])|(?: over )?([ijk](?:,?[ijk])?)(?![a-z_])(?: of)?)`;
 const LIMITS = `(?:\\s*\\^(${BRACED}|\\d+|[A-Za-z](?:_(?:${BRACED}|[\\w+-]))?))?`;
 
 /** @type {Record<string, string>} Each function, and the ways to type it. */
@@ -24,12 +24,13 @@ const FUNCTIONS = {
     norm: "norm",
     ceil: "ceil",
     floor: "floor",
-    max: "max",
-    min: "min",
+    max: "maximum|max",
+    min: "minimum|min",
     binom: "[td]?binom|choose|comb",
   },
   ...{ tr: "trace|tr", det: "det", diag: "diag", inv: "inverse|inv", pinv: "pinv", transpose: "transpose", dot: "dot" },
-  ...{ sigmoid: "sigmoid", Var: `var(?:_(?:\\w|${BRACED}))?`, Cov: "cov", frac: "[td]?frac" },
+  ...{ solve: "solve", outer: "outer", mean: "mean" },
+  ...{ sigmoid: "sigmoid|expit", Var: `var(?:_(?:\\w|${BRACED}))?`, Cov: "cov", frac: "[td]?frac" },
 };
 
 /** @type {(type: string, source: string, flags?: string, more?: Partial<Rule>) => Rule} */
@@ -43,7 +44,8 @@ const rule = (type, source, flags = "", more = {}) => ({
 const RULES = [
   ...Object.entries(FUNCTIONS).map(([text, source]) => rule("function", `\\\\?(?:${source})`, "i", { text })),
   rule("function", "(?:\\\\?sigma|σ)(?= ?[([])", "", { text: "sigmoid" }),
-  rule("function", "E(?:_(?:\\{[^{}]*\\}|\\w))?", "", { text: "E" }),
+  rule("^", "↑"),
+  rule("kronecker", "(?:δ|\\\\?delta)_\\{?([a-z]),? ?([a-z])\\}?"),
   rule("function", "C(?= ?\\([^()]*,)", "", { text: "binom" }),
   rule("choose", `C_(${BRACED}|\\w)\\^(${BRACED}|\\w)`),
   rule("sum", `(?:\\\\?[sS]um|[Σ∑]|\\\\?Sigma)${UNDER}?${LIMITS}`),
@@ -58,6 +60,11 @@ const RULES = [
 ];
 const NUMBER = rule("number", "\\d[\\d.]*|\\.\\d[\\d.]*");
 const SCIENTIFIC = rule("number", "(?:\\d[\\d.]*|\\.\\d[\\d.]*)(?:e[-+]?\\d+)?");
+const IF_RANDOM = [
+  rule("function", "E(?:_(?:\\{[^{}]*\\}|\\w))?", "", { text: "E" }),
+  rule("function", "D(?= ?[([])", "", { text: "Var" }),
+];
+const IF_NOT_RANDOM = [rule("letter", "E(?![([])", "", { text: "I" })]; // as Chinese books write it
 const SMALL_T = rule("T", "\\^(?:t|\\{t\\})(?!r)");
 
 /** @type {WeakMap<Named[], Rule[]>} */
@@ -89,6 +96,7 @@ function rulesFor(symbols) {
   return [
     ...first,
     ...RULES.slice(0, -1),
+    ...(symbols.some(({ random }) => random) ? IF_RANDOM : IF_NOT_RANDOM),
     ...last,
     ...RULES.slice(-1),
     ...(plain.has("t") ? [] : [SMALL_T]),
@@ -134,8 +142,8 @@ export function tokens(text, symbols) {
       const parts = isBig ? [under ?? loose ?? "", over] : match.slice(1).filter(Boolean);
       [token, length] = [{ type, text: name ?? match[0], spaced: token.spaced, parts, symbol }, whole.length];
     }
-    if (token.type === "letter" || token.type === "_")
-      token.word = `${/\p{L}*$/u.exec(text.slice(0, at))}${/^\p{L}*(?:_\{?\w+\}?)?/u.exec(text.slice(at))}`;
+    if (token.type === "letter" || token.type === "_" || token.type === ".")
+      token.word = `${/\p{L}*$/u.exec(text.slice(0, at))}${/^\.?\p{L}*(?:_\{?\w+\}?)?/u.exec(text.slice(at))}`;
     if (token.type !== "\\") found.push(token);
     at += length || 1;
   }

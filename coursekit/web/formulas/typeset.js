@@ -7,7 +7,8 @@ import { unwrapped } from "./scope.js";
 /** @type {(name: string, ...children: string[]) => string} */
 const tag = (name, ...children) => `<${name}>${children.join("")}</${name}>`;
 const row = (/** @type {string[]} */ ...children) => tag("mrow", ...children);
-const sign = (/** @type {string} */ text) => tag("mo", { "-": "−", "<": "&lt;", ">": "&gt;", "*": "·" }[text] ?? text);
+const sign = (/** @type {string} */ text) =>
+  tag("mo", { "-": "−", "<": "&lt;", ">": "&gt;", "*": "·", "⊛": "∗" }[text] ?? text);
 const letter = (/** @type {string} */ text) => tag(/\d/.test(text) ? "mn" : "mi", text);
 const fenced = (/** @type {string} */ [open, close], /** @type {string} */ inside) =>
   row(sign(open), inside, sign(close));

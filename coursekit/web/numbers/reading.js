@@ -8,7 +8,7 @@ import { tokens } from "../formulas/tokens.js";
 import { Misfit } from "../formulas/values.js";
 
 /** @type {import("../formulas/scope.js").Line} */
-const NO_SYMBOLS = { symbols: [], uses: [], without: [] };
+const NO_SYMBOLS = { symbols: [], uses: [], without: {} };
 const THOUSANDS = /(?<![\d.,])[1-9]\d{0,2}(?:([, ])\d{3})(?:\1\d{3})*(?!\1?\d)/g;
 
 /**
@@ -29,7 +29,7 @@ export function readNumber(typed) {
   for (const spelt of [text, text.replace(THOUSANDS, (digits) => digits.replace(/[, ]/g, ""))]) {
     try {
       const [side] = sides(tokens(spelt.replace(/(?<![a-z)\]] ?),(?=\d)/g, "."), NO_SYMBOLS.symbols));
-      const [value, ...others] = [...readings(side, NO_SYMBOLS.symbols)].map(valueIn);
+      const [value, ...others] = [...readings(side, NO_SYMBOLS)].map(valueIn);
       if (!Number.isFinite(value)) refuse("It has no finite value.");
       values.add(value);
       ambiguous ||= others.some((other) => Math.abs(other - value) > 1e-9);

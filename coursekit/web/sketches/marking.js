@@ -14,7 +14,7 @@ export const readDrawing = (text) =>
   text
     .split("|")
     .map((curve) =>
-      [...curve.matchAll(/\((\S+), (\S+)\)/g)]
+      [...curve.matchAll(/\(([^,]+),([^)]+)\)/g)]
         .map(([, x, y]) => [Number(x), Number(y)])
         .filter((point) => point.every(Number.isFinite)),
     );

@@ -109,7 +109,7 @@ export function variations(answer, model, count) {
   vet(tree, answer);
   return {
     equal: Array.from({ length: count }, (_, i) => written(rewritten(tree, random), NOTATIONS[i % 3])).filter(
-      (text) => text.length <= 400,
+      (text) => text.length <= 600,
     ),
     slips: slipped(tree, answer).map(([slip, name], i) => [written(slip, NOTATIONS[1 + (i % 2)]), name]),
   };

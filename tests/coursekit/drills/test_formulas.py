@@ -40,6 +40,8 @@ def key(value, uses=None, claims=(), slips=None, **options):
     draws, slips = [point(rng) for _ in range(POINTS)], slips or {}
     for drawn in draws if "Sigma" in (uses or "") else ():  # which looks like a sum
         drawn["Sigma"] = drawn["S_w"]
+    for drawn in draws if uses else ():  # with these, E is an expectation
+        del drawn["f"], drawn["e"]
     uses = " ".join(draws[0].keys() - {"k"}) if uses is None else uses
     for drawn in draws:
         wrong = {name: slip(Values(drawn)) for name, slip in slips.items()}
@@ -79,13 +81,18 @@ RIGHT = [
         $2X^\top\left(X\mathbf{w} - y\right) + 2\lambda \boldsymbol w$ ¦ 2X……T(Xw-y)+2λw
         2 sum_i (w^T x_i - y_i) x_i + 2λw ¦ 2λw - 2Σ(yi - w·xi)xi ¦ 2λw+2∑ᵢ xᵢ(xᵢᵀw − yᵢ)
         2\sum_{i=1}^{N} (\langle w, x_i\rangle - y_i)x_i + 2\lambda w
+        2*X.T.dot(X@w - y) + 2*lam*w ¦ 2*(X@w - y)@X + 2*lam*np.eye(d)@w
+        2λw + 2∑（i=1到N）x_i x_i'w - y_i x_i
         2 sum_i=1^n x_i x_i^T w - 2 transpose(X) y + 2λw ¦ 2((Xw-y)^T X + λ w^T)^T
     """),
+    (key(ridge, "X y w lambda_"), "2(X'X + λE)w - 2X'y"),
     (key(dual), r"""
         sum_i alpha_i - 1/2 sum_i sum_j alpha_i alpha_j y_i y_j x_i^T x_j
         Σ_i α_i − ½ Σ_{i,j} α_i α_j y_i y_j (x_i·x_j)
         sum alpha_i - 0.5 sum sum alpha_i y_i x_i · alpha_j y_j x_j
         \sum_i\alpha_i - \tfrac12\Big\lVert\sum_j \alpha_j y_j x_j\Big\rVert_2^2
+        np.sum(alpha) - 0.5*np.sum((X.T@(alpha*y))**2) ¦ Σ_{i=1}^m α_i - ½ΣiΣj α_iα_jy_iy_j x_i@x_j
+        sum(alpha[i] for i in range(N)) - ΣΣα_iα_j(y_iy_jx_i·x_j + δ_ij)/2 + α·α/2
         1^T α - 1/2 ‖X^T(alpha ⊙ y)‖² ¦ α_1 + α_2 + … + α_N - ½ ‖sum_i α_i y_i x_i‖²
         sum(alpha_i) - 1/2||sum(alpha_i*y_i*x_i)||^2
         Σαi - 1/2ΣΣαiαjyiyj(k(x_i, x_j) - 1) ¦ sum_i α_i - sum_ij α_i α_j y_i y_j (K_ij-1)/2
@@ -93,11 +100,12 @@ RIGHT = [
     """),
     (key(fisher, up_to="length"), r"""
         S_w^-1(m_0-m_1) ¦ Sw^{-1} (m1 - m0) ¦ w ∝ inv(S_w)*(m₀ − m₁)/N ¦ S_w⁻¹(m_0-m_1)
-        S_w^-T m_0 - S_w^(-1) m_1
+        np.linalg.solve(S_w, m1 - m0) ¦ S_w^-T m_0 - S_w^(-1) m_1
     """),
     (key(gap), r"""
         sqrt(ln(2d/δ)/2N) ¦ √((log 2d - log delta)/(2 N)) ¦ (1/(2N) ln(2d/δ))^(1/2)
-        \sqrt{\frac{1}{2N}\ln\frac{2d}{\delta}} ¦ ε ≤ 根号（ln（2d、δ）、2N）
+        sqrt((ln 2d + ln 1/δ)/2N) ¦ np.sqrt(np.log(2*d/delta)/(2*N))
+        \sqrt{\frac{1}{2N}\ln\frac{2d}{\delta}} ¦ ε = 根号（ln（2d、δ）、2N）
     """),
     (key(lambda v: 2 * np.exp(-2 * v.N * v.epsilon**2)), r"""
         2e^-2Nε^2 ¦ 2exp(-2 N eps^2) ¦ 2e^{-2N\varepsilon^2} ¦ 2/e^(2*N*epsilon**2) ¦ 2e^(-2Nϵ²)
@@ -105,6 +113,7 @@ RIGHT = [
     (key(lambda v: v.f.var() + (v.mean - v.best) ** 2), r"""
         E[(f_D - fbar)^2] + (f_bar - f*)^2 ¦ Var(f_D) + (\bar f - f^*)^2 ¦ E(fD - fstar)^2
         \mathbb{E}_D[(f_D - f^{*})^2] ¦ E[f_D^2] - 2 f̄ f^* + f^*^2 + Cov(f_D, u)
+        D(f_D) + (fbar - fstar)**2 ¦ np.mean((fD - fstar)**2)
         E[f_D²] - E[f_D]^2 + (\overline{f} - f_star)^2
     """),
     (key(lambda v: np.sum(v.y[:, None] > v.alpha_i) / v.positives / v.cost), r"""
@@ -112,7 +121,8 @@ RIGHT = [
         \frac1{N_{+} c_\text{FP}} \sum_{i,j} \mathbb{1}[y_i > \alpha_j]
     """),
     (key(lambda v: sum(comb(v.N, i) for i in range(3))), r"""
-        1 + N + N(N-1)/2 ¦ sum_{i=0}^2 C(N,i) ¦ C_N^2 + \binom{N}{1} + 1 ¦ N!/(2(N-2)!) + N + 1
+        1 + N + N(N-1)/2 ¦ {N+1 \choose 2} + 1 ¦ N*(N+1)//2 + 1
+        sum_{i=0}^2 C(N,i) ¦ C_N^2 + \binom{N}{1} + 1 ¦ N!/(2(N-2)!) + N + 1
     """),
     (key(lambda v: np.exp(v.w[v.k - 1]) / np.exp(v.w).sum(), "w k d"), r"""
         e^w_k / sum_j e^w_j ¦ exp(w_k)/sum_{k=1}^d exp(w_k) ¦ exp(wk)/sum(exp(w))
@@ -159,7 +169,7 @@ OTHERS = [
     (key(ridge), "2(Xw-y)^TX+2λw^T", "wrong", "yours is a row of d, and the answer is a column"),
     (key(ridge), "2(X^TX+λ)w-2X^Ty", "wrong", "Multiply it by I"),
     (key(ridge), "2(Xw-y)X^T+2λw", "wrong", "wrong order"),
-    (key(ridge), "(2X^T(Xw-y)+2λw)/N", "wrong", "factor of N is missing"),
+    (key(ridge), "(2X^T(Xw-y)+2λw)/N", "wrong", "N times too small"),
     (key(ridge), "2X^T(Xw-y)+2λw+m_0", "wrong", "should not be there"),
     (key(ridge), "w", "wrong", "not equal"),
     (key(ridge), "0", "wrong", "shapes do not fit"),
@@ -186,7 +196,15 @@ OTHERS = [
     (key(loss, without="norm brackets"), "w'X'Xw - 2(y'Xw - y'y/2)", "right", ""),
     (key(loss, "X y w"), "sum_i (w·x_i - y_i)^2", "unreadable", "not use x_i. Use only X, w, y"),
     (key(loss), "‖X theta - y‖²", "unreadable", "“theta” is not among the symbols"),
-    (key(dual), "sum_i α_i + y_i", "unreadable", "Nothing sums over the index i"),
+    (key(dual), "y_i + sum_i α_i", "unreadable", "Nothing sums over the index i"),
+    (key(lambda v: v.b, bound="lower"), "λ > b", "right", ""),
+    (key(lambda v: v.b, bound="lower"), "λ <= b", "unreadable", "“≤” does not belong"),
+    (key(lambda v: v.b), "λ > b", "unreadable", "“>” does not belong"),
+    (key(lambda v: v.b**2), "b2", "unreadable", "write ^ for a power"),
+    (key(lambda v: np.linalg.solve(v.A, v.w)), r"A\w", "unreadable", ""),
+    (key(lambda v: v.w[v.k - 1] * v.b, "w b k"), "b w", "unreadable", "its index"),
+    (key(lambda v: v.w * v.m_0), "w m_0", "wrong", "entry by entry"),
+    (key(lambda v: (v.A @ v.w)[v.k - 1], "A w k"), "sum_j A_jk w_j", "wrong", "indices"),
     (key(dual), "sum_{i in S} α_i", "unreadable", "Write a sum as"),
     (key(dual), "sum_{i=1}^{9^9^9} i", "unreadable", "too many terms"),
     (key(dual), "sum_a^99 sum_c^99 sum_q^99 1", "unreadable", "too many terms"),
@@ -197,7 +215,7 @@ OTHERS = [
     (key(dual), "2(w", "unreadable", "not closed"),
     (key(dual), "<img src=x>", "unreadable", ""),
     (key(dual), "(" * 399, "unreadable", "not closed"),
-    (key(dual), "w" * 401, "unreadable", "too long"),
+    (key(dual), "w" * 601, "unreadable", "too long"),
     (key(dual), " ", "empty", ""),
 ]  # fmt: skip
 
