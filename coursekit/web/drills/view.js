@@ -115,6 +115,7 @@ export class DrillView {
       element.dataset.result = result;
       if (!reason && !note) continue;
       const line = this.status.appendChild(make("p", reason ? { innerHTML: reason } : { textContent: note }));
+      if (result !== "empty") element.querySelector(".drill-note")?.append(...line.cloneNode(true).childNodes);
       if (marks.length > 1) line.prepend(`(${String.fromCharCode(97 + i)}) `);
     }
   }
@@ -123,6 +124,7 @@ export class DrillView {
   unmark(field) {
     for (const element of [this.box, ...(field ? [field] : all(this.box, ".drill-answer"))])
       delete element.dataset.result;
+    for (const note of all(field ?? this.box, ".drill-note")) note.replaceChildren();
     this.status.replaceChildren();
   }
 

@@ -21,6 +21,8 @@ import { entries, fromStored, inner, isMatrix, isVector, Misfit, sameShape, shap
 
 const MOST_CHARACTERS = 600;
 const MOST_STEPS = 60_000; // of evaluation, for a line; and as many again for the search for its slip
+/** @type {WeakMap<Answer, {typed: string, mark: Mark}>} Each Check asks for every line's mark, and more than once. */
+const latest = new WeakMap();
 
 /**
  * The readings of what was typed, the usual one first. Of "… = 0" that is the left side, unless the answer is 0.
@@ -41,7 +43,9 @@ export function read(answer, typed) {
  */
 export function markFormula(answer, [typed, because]) {
   if (!typed.trim()) return { result: "empty" };
-  const mark = markLine(answer, typed);
+  const known = latest.get(answer);
+  const mark = known?.typed === typed ? known.mark : markLine(answer, typed);
+  latest.set(answer, { typed, mark });
   if (mark.result !== "right" || because === undefined || Number(because || Number.NaN) === answer.because) return mark;
   const earned = answer.points - 1;
   if (!because) return { result: "empty", earned, note: "The line is right. Now pick the reason for it." };

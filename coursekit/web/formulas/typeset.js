@@ -11,7 +11,11 @@ const sign = (/** @type {string} */ text) =>
   tag("mo", { "-": "−", "<": "&lt;", ">": "&gt;", "*": "·", "⊛": "∗" }[text] ?? text);
 const letter = (/** @type {string} */ text) => tag(/\d/.test(text) ? "mn" : "mi", text);
 const fenced = (/** @type {string} */ [open, close], /** @type {string} */ inside) =>
-  row(sign(open), inside, sign(close));
+  row(
+    ...[open, close]
+      .map((text) => `<mo stretchy="${/<m(frac|table|under)/.test(inside)}">${text}</mo>`)
+      .toSpliced(1, 0, inside),
+  );
 const THIN = '<mspace width="0.15em"></mspace>';
 
 /** @type {Record<string, string>} */

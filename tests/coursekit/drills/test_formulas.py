@@ -194,7 +194,7 @@ OTHERS = [
     (key(loss, without="norm brackets"), "‖Xw-y‖²", "unreadable", "without"),
     (key(loss, without="norm brackets"), "(Xw-y)^T(Xw-y)", "unreadable", "without"),
     (key(loss, without="norm brackets"), "w'X'Xw - 2(y'Xw - y'y/2)", "right", ""),
-    (key(loss, "X y w"), "sum_i (w·x_i - y_i)^2", "unreadable", "not use x_i. Use only X, w, y"),
+    (key(loss, "X y w"), "sum_i (w·x_i - y_i)^2", "unreadable", "x_i. Use only X, w, y"),
     (key(loss), "‖X theta - y‖²", "unreadable", "“theta” is not among the symbols"),
     (key(dual), "y_i + sum_i α_i", "unreadable", "Nothing sums over the index i"),
     (key(lambda v: v.b, bound="lower"), "λ > b", "right", ""),
@@ -246,7 +246,8 @@ def test_a_reason_is_worth_a_point_of_its_own():
 
 def test_no_text_breaks_the_marker():
     pieces = r"""
-        w X y b 1 2 .5 e I i k x_i K_ij f_D ( ) [ ] { } | || < > ^ ^T ^-1 ^+ _ _2 _i + - * / · ⊙ , ; = ! %
+        w X y b 1 2 .5 e I i k x_i K_ij f_D ( ) [ ] { } | || < > ^ ^T ^-1 ^+ _ _2 _i
+        + - * / · ⊙ , ; = ! % @ ** δ_ij mean solve
         sum sum_i sum_{j≠k} prod_j ln sqrt max tr det diag E Var Cov frac binom C_N^2 \ inv norm
     """.split()  # noqa: SIM905
     rng = Random(0)

@@ -1,4 +1,4 @@
-"""Runs the properties of the store's merging and of revision, which are in JavaScript as they are."""
+"""Runs the properties of the store's merging and of revision, which are in JavaScript."""
 
 import re
 from pathlib import Path
