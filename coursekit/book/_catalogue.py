@@ -29,6 +29,7 @@ class Entry(TypedDict):
     page: str
     place: str
     taught: str
+    apart: list[str]
 
 
 def pages(app: Sphinx, chapter: str) -> dict[str, str]:
@@ -65,6 +66,7 @@ def _practice(path: Path, page: str) -> list[Entry]:
             page=page,
             place=nodes.make_id(name),
             taught=nodes.make_id(item["section"]),
+            apart=item["apart"],
         )
         for name, item in items(path).items()
     ]
@@ -81,6 +83,7 @@ def _exercises(master: Path, page: str) -> list[Entry]:
             page=page,
             place=f"answer-{exercise.id}",
             taught="",
+            apart=[],
         )
         for exercise in parse(nbformat.read(master, as_version=4)).exercises
     ]

@@ -52,6 +52,7 @@ def _chapter(app: Sphinx, chapter: str) -> dict[str, Any]:
             "kind": entry["kind"],
             "label": entry["label"],
             "title": entry["title"],
+            "apart": entry["apart"],
             "script": scripts.get(entry["group"]),
             "link": f"{entry['page']}.html#{entry['place']}",
             "taught": f"chapters/{chapter}.html#{entry['taught']}",

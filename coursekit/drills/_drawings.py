@@ -41,6 +41,7 @@ class _Drawing(Answer):
             view=view,
             key=key | {"values": stored(self.value)} | self._rule(),
             exact=prose.html(self._words(), inline=True),
+            notes=[f"Look for: {words}" for _, words in slips],
             shown=web.render("sketches/solved.html", **view, **drawn),
         )
 
@@ -103,9 +104,10 @@ class Line(_Drawing):
         x, y = self.value[1] - self.value[0]
         if abs(x) < 1e-9:
             at = f" at ${exact(self.value[0, 0])}$" * (self.within is not None)
-            return f"vertical{at}"
+            return f"vertical{at}, to {self.degrees:g}°"
         height = self.value[0, 1] - self.value[0, 0] * y / x
-        return f"slope ${exact(y / x)}$" + f", intercept ${exact(height)}$" * bool(self.within)
+        place = f", intercept ${exact(height)}$" * bool(self.within)
+        return f"slope ${exact(y / x)}$ (to {self.degrees:g}°){place}"
 
 
 def _normal(line: NDArray) -> NDArray:
@@ -137,7 +139,7 @@ class Marks(_Drawing):
 
     def _words(self) -> str:
         sets = [_listed(self.plot.points[mask]) for mask in self.value]
-        return "; or ".join(sets) if len(sets) < 3 else f"{sets[0]}, for one"
+        return "; or ".join(sets)
 
 
 class Curve(_Drawing):
@@ -206,7 +208,7 @@ class Heights(_Drawing):
         return [np.column_stack([across, heights]) for heights in self.value], ()
 
     def _words(self) -> str:
-        return "the shape that is drawn below"
+        return "any shape that keeps the question's conditions"
 
 
 def _listed(points: NDArray) -> str:

@@ -5,6 +5,7 @@ import hashlib
 import inspect
 import re
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import islice
 from random import Random
@@ -27,7 +28,10 @@ Draw = Callable[..., Numbers | None]
 
 @dataclass(frozen=True)
 class Drill:
-    """`section` is the heading, as a link writes it, under which the chapter teaches this."""
+    """`section` is the heading, as a link writes it, under which the chapter teaches this.
+
+    An exam's mix keeps it `apart` from the drills and questions of those names.
+    """
 
     name: str
     draw: Draw
@@ -36,6 +40,7 @@ class Drill:
     question: str
     asked: dict[str, Asked]
     steps: str
+    apart: tuple[str, ...]
 
     @functools.cached_property
     def kind(self) -> str:
@@ -76,7 +81,10 @@ class Drill:
         """In the template's order."""
         found = {name: value for name, value in drawn.items() if isinstance(value, Answer)}
         if odd := found.keys() ^ self.asked.keys():
-            raise ValueError(f"{self.name}: the template and the function differ in {sorted(odd)}")
+            raise ValueError(
+                f"{self.name}: the template and the function differ in {sorted(odd)}; "
+                "each answer needs its line, and a value such as Number(…) or Written()"
+            )
         for name, answer in found.items():
             if odd := answer.slips.keys() - self.asked[name].slips.keys():
                 raise ValueError(f"{self.name}: the template has no words for {sorted(odd)}")
@@ -89,12 +97,10 @@ class Drill:
             return prose.html(self._filled(template, drawn), inline=True)
 
         setting, answers = Setting(drawn, line, Random(f"{self.name} {seed}")), self.answers(drawn)
-        try:
+        with naming(self.name):
             parts = [answer.part(self.asked[name], setting) for name, answer in answers.items()]
             question, steps = (self._filled(text, drawn) for text in (self.question, self.steps))
             return Task(prose.html(question), parts, prose.html(steps))
-        except ValueError as error:
-            raise ValueError(f"{self.name}: {str(error).removeprefix(f'{self.name}: ')}") from None
 
     def variant(self, drawn: Numbers) -> Variant:
         """As a page sets it."""
@@ -104,7 +110,10 @@ class Drill:
         digest = hashlib.sha256(f"{self.name} {seed}".encode(errors="surrogateescape")).digest()
         rng, failures = np.random.default_rng(list(digest)), 0
         while (failures := failures + 1) < _MOST_DRAWS:
-            drawn = self.draw(rng)
+            with naming(self.name):
+                drawn = self.draw(rng)
+                if not isinstance(drawn, dict | None):
+                    raise ValueError("the function must return a dict, such as dict(answer=…)")
             if drawn is None or not all(a.is_telling() for a in self.answers(drawn).values()):
                 continue
             if seen is not None:
@@ -113,8 +122,9 @@ class Drill:
                 seen.add(wording)
             failures = 0
             yield drawn
-        count = len(seen or ())
-        raise ValueError(f"the drill {self.name} has no more than {count} different questions")
+        if not seen:
+            raise ValueError(f"{self.name}: every draw is None, or has a slip too near its answer")
+        raise ValueError(f"the drill {self.name} has no more than {len(seen)} different questions")
 
     def _wording(self, drawn: Numbers) -> str:
         labels = (asked.label for asked in self.asked.values())
@@ -123,14 +133,22 @@ class Drill:
 
     def _filled(self, template: str, drawn: Numbers) -> str:
         values = {name: v.value if isinstance(v, Answer) else v for name, v in drawn.items()}
-        try:
+        with naming(self.name):
             return prose.filled(template, values)
-        except ValueError as error:
-            raise ValueError(f"{self.name}: {error}") from None
+
+
+@contextmanager
+def naming(place: str) -> Iterator[None]:
+    """Whatever goes wrong in an author's code becomes a ValueError that says where."""
+    try:
+        yield
+    except Exception as error:
+        kind = "" if type(error) is ValueError else f"{type(error).__name__}: "
+        raise ValueError(f"{place}: {kind}{str(error).removeprefix(f'{place}: ')}") from error
 
 
 _CELL = re.compile(
-    r"#+ (?P<title>[^\n]+).*?\.ipynb#(?P<section>[^)]+)\).*?</summary>\s*"
+    r"#+ (?P<title>[^\n]+)(?P<opening>.*?)</summary>\s*"
     r"(?P<question>.*?)\n\n---\n\n(?P<asked>- .*?)\n\n---\n\n(?P<steps>.*?)\s*</details>\s*",
     re.S,
 )
@@ -141,7 +159,7 @@ def parse(draw: Draw, cell: str) -> Drill:
     name = draw.__name__
     if not (parts := _CELL.fullmatch(cell)):
         raise ValueError(
-            f"the cell drill-{name} needs a heading, a link to a section, and a fold "
+            f"the cell drill-{name} needs a heading, and a fold "
             "with the question, the answers and the steps between lines of ---"
         )
     asked: dict[str, Asked] = {}
@@ -157,6 +175,10 @@ def parse(draw: Draw, cell: str) -> Drill:
         elif asked and (found := re.fullmatch(r" +- = (.+)", line)):
             last.model = found[1]
         else:
-            raise ValueError(f"{name}: this is no answer, slip or option: {line!r}")
-    title, section, question, steps = parts.group("title", "section", "question", "steps")
-    return Drill(name, draw, title, section, question, asked, steps)
+            raise ValueError(
+                f"{name}: this is no answer, slip or option, nor starts with ✓, ✗ or =: {line!r}"
+            )
+    title, opening, question, steps = parts.group("title", "opening", "question", "steps")
+    section = [*re.findall(r"\.ipynb#([^)]+)\)", opening), ""][0]
+    apart = " ".join(re.findall(r"<!-- apart from (.*?) -->", opening)).split()
+    return Drill(name, draw, title, section, question, asked, steps, tuple(apart))

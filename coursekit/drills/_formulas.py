@@ -17,8 +17,8 @@ POINTS = 8
 _FORMS = {
     "brackets": "a sum in brackets",
     "norm": "a norm",
-    "sum": "Σ",
-    "product": "Π",
+    "sum": "a summation sign",
+    "product": "a product sign",
     "E": "an expectation",
     "sigmoid": "σ( )",
     "ln": "ln",
@@ -92,7 +92,7 @@ class Formula(Answer):
         **slips: ArrayLike,
     ):
         self.value, self.slips = np.asarray(value, dtype=float), arrays(slips)
-        self.uses, self.without, self.up_to = uses.split(), without.split(), up_to
+        self.uses, self.without, self.up_to = uses.replace(",", " ").split(), without.split(), up_to
         self.bound = bound
         self.draws: Sequence[Mapping[str, Any]] = ()
         self.name = ""
@@ -128,7 +128,10 @@ class Formula(Answer):
         slips = {name: setting.html(asked.slips[name]) for name in self.slips}
         barred = {form: _FORMS[form] for form in self.without}
         model = setting.html(asked.model)
-        keys = [(symbols[n]["tex"], prose.mathml(symbols[n]["tex"], False)) for n in self.uses]
+        keys = [
+            (tex, prose.mathml(re.sub("^_", r"\\square_", tex), False))
+            for tex in self._keys(symbols)
+        ]
         return Part(
             label=setting.html(asked.label),
             template="formulas/field.html",
@@ -148,8 +151,20 @@ class Formula(Answer):
                 "because": right,
             },
             exact=model + ", or any multiple" * (self.up_to in ("factor", "length")),
-            notes=[] if right is None else [f"Reason: {reasons[right]}"],
+            notes=[f"Reason: {reasons[i]}" for i in [right] if i is not None]
+            + [f"Look for: {words}" for words in slips.values()],
         )
+
+    def _keys(self, symbols: dict[str, dict[str, Any]]) -> list[str]:
+        """The TeX of its buttons. A fixed index goes on each family, and has a button for vectors."""
+        fixed = [name for name in self.uses if name in ("i", "j", "k")]
+        own = [symbols[name] for name in self.uses if name not in fixed]
+        keys = []
+        for symbol in own:
+            spelling = symbol["spellings"][0]
+            on_fixed = len(fixed) == 1 and "①" in spelling and "②" not in spelling
+            keys.append(spelling.replace("①", fixed[0]) if on_fixed else symbol["tex"])
+        return keys + [f"_{name}" for name in fixed if any(symbol["rank"] for symbol in own)]
 
 
 def _symbols(drawn: Mapping[str, Any]) -> dict[str, Symbol]:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextvars import ContextVar
 from pathlib import Path
 
-from coursekit.drills._drill import Draw, Drill, parse
+from coursekit.drills._drill import Draw, Drill, naming, parse
 from coursekit.interactive import running
 
 _loading: ContextVar[tuple[Path, list[Drill]]] = ContextVar("loading")
@@ -47,12 +47,16 @@ def cells(path: Path) -> list[tuple[str, str, str]]:
 
 def load(path: Path) -> list[Drill]:
     """Run a practice notebook's code in this process, and return its drills."""
+    worded = {name for name, _, _ in cells(path) if name.startswith("drill-")}
     collected: list[Drill] = []
     namespace, token = {"__name__": "__main__"}, _loading.set((path, collected))
     try:
-        for name, kind, source in cells(path):
+        for name, kind, source in cells(path) if worded else ():
             if kind == "code":
-                running.run(source, namespace, f"{path}: {name}")
+                with naming(f"{path}, in the cell {name}"):
+                    running.run(source, namespace, f"{path}: {name}")
     finally:
         _loading.reset(token)
+    if lost := sorted(worded - {f"drill-{drill.name}" for drill in collected}):
+        raise ValueError(f"{path} has the cell {lost[0]}, but no @drill function of that name")
     return collected

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from itertools import combinations
+from string import ascii_uppercase
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -110,4 +111,4 @@ class Pick(Number):
         return replace(part, template="drills/pick.html", view={"options": options})
 
     def _written(self, value: NDArray, options: list[str]) -> str:
-        return options[int(value)]
+        return f"{ascii_uppercase[int(value)]}. {options[int(value)]}"

@@ -84,10 +84,9 @@ class Plot:
         every = next(n for n in (1, 2, 4) if self.squares[axis] / n <= _MOST_TICKS + 2)
         places = [pixel[axis] for pixel in self._pixels(np.column_stack([values, values]))]
         numbered = np.round(values / self.step[axis]) % every == 0
-        return [(p, _tick(v) * int(n)) for p, v, n in zip(places, values, numbered, strict=True)]
-
-
-def _tick(value: float) -> str:
-    short = abs(value - round(value, 2)) < 1e-9
-    text = f"{round(value, 2) + 0:g}" if short else str(Fraction(value).limit_denominator(100))
-    return text.replace("-", "−")
+        short = np.allclose(values, values.round(2))
+        texts = [
+            f"{round(v, 2) + 0:g}" if short else Fraction(v).limit_denominator(100) for v in values
+        ]
+        rows = zip(places, texts, numbered, strict=True)
+        return [(place, str(text).replace("-", "−") * int(shown)) for place, text, shown in rows]

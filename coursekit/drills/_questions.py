@@ -33,6 +33,7 @@ class Question:
     reasons: list[str]
     numbers: list[int]
     kind = "question"
+    apart = ()
 
     @property
     def right(self) -> int:

@@ -1,7 +1,7 @@
 """The answers that are sentences: a proof to put in order, and a short answer."""
 
 from collections.abc import Sequence
-from graphlib import TopologicalSorter
+from graphlib import CycleError, TopologicalSorter
 from string import ascii_uppercase
 
 from coursekit import web
@@ -18,9 +18,12 @@ class Order(Answer):
     drill_kind = "proof"
 
     def __init__(self, **needs: str):
-        self.value = {line: earlier.split() for line, earlier in needs.items()}
+        self.value = {line: earlier.replace(",", " ").split() for line, earlier in needs.items()}
         self.slips = {}
-        self.solution = list(TopologicalSorter(self.value).static_order())
+        try:
+            self.solution = list(TopologicalSorter(self.value).static_order())
+        except CycleError as error:
+            raise ValueError(f"these lines need each other: {', '.join(error.args[1])}") from None
         if unknown := set(self.solution) - set(needs):
             raise ValueError(f"a line needs {sorted(unknown)}, which the proof does not have")
         if all(set(self.value[line]) <= set(list(needs)[:i]) for i, line in enumerate(needs)):
@@ -54,7 +57,9 @@ class Order(Answer):
                 )
                 + "."
             ],
-            shown=web.render("proofs/solved.html", lines=[texts[i] for i in order], flawed=flawed),
+            shown=web.render(
+                "proofs/solved.html", lines=[(letters[i], texts[i]) for i in order], flawed=flawed
+            ),
         )
 
 
@@ -76,6 +81,6 @@ class Written(Answer):
             template="scoring/field.html",
             view={"scoring": scoring},
             key={"kind": self.kind, "points": len(scoring)},
-            exact=f"{len(scoring)} scoring points, listed below",
+            exact=f"{len(scoring)} scoring points",
             notes=scoring,
         )

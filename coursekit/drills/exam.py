@@ -8,7 +8,7 @@ from pathlib import Path
 from string import ascii_uppercase
 
 from coursekit import web
-from coursekit.drills import _choosing, _markup, mixes, prose
+from coursekit.drills import _choosing, _markup, _points, mixes, prose
 from coursekit.drills._markup import Task
 from coursekit.drills._questions import Question
 
@@ -35,6 +35,8 @@ def write(
             raise ValueError(f"--{flag} must be from 1 to {most}, not {value}")
     if not seed.strip():
         raise ValueError("--seed is empty; give a text that your students cannot guess")
+    if folder.is_file():
+        raise ValueError(f"--out must name a folder, and {folder} is a file")
     items = _choosing.chosen(wanted, seed)
     streams = [_versions(item, seed) for item in items]
     minutes = duration or mixes.minutes(Counter(item.kind for item in items))
@@ -42,8 +44,13 @@ def write(
     files = {}
     for version in range(1, versions + 1):
         tasks = [next(stream) for stream in streams]
-        own = [[part.key["points"] for part in task.parts] for task in tasks]
-        rows = list(zip(items, tasks, _choosing.points(items, own, points), strict=True))
+        own = [sum(part.key["points"] for part in task.parts) for task in tasks]
+        quick = [item.kind == "question" for item in items]
+        units = _points.units(own, quick, points) if points else [1.0] * len(own)
+        worth = [
+            [u * part.key["points"] for part in t.parts] for t, u in zip(tasks, units, strict=True)
+        ]
+        rows = list(zip(items, tasks, worth, strict=True))
         values = {"rows": rows, "version": version, "title": title.strip(), "minutes": minutes}
         for kind in "paper", "key":
             page = web.render(

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TypedDict
 
 from coursekit.drills import _markup, _notebook, _questions, prose
+from coursekit.drills._drill import Drill
 from coursekit.drills._markup import Variant
 
 FEATURES = _markup.FEATURES
@@ -19,6 +20,7 @@ class Item(TypedDict):
     kind: str
     title: str
     section: str
+    apart: list[str]
     box: str
     variants: list[Variant]
 
@@ -32,16 +34,23 @@ def items(path: Path) -> dict[str, Item]:
 def _items(path: Path, _content: bytes) -> dict[str, Item]:
     found = {}
 
-    def add(kind: str, name: str, title: str, section: str, variants: list[Variant]) -> None:
-        title = prose.html(title, inline=True)
+    def add(source: _questions.Question | Drill, variants: list[Variant]) -> None:
+        kind, name, title = source.kind, source.name, prose.html(source.title, inline=True)
         box = _markup.box(kind, name, variants[0], len(variants) > 1)
-        item = Item(kind=kind, title=title, section=section, box=box, variants=variants)
+        item = Item(
+            kind=kind,
+            title=title,
+            section=source.section,
+            apart=list(source.apart),
+            box=box,
+            variants=variants,
+        )
         found[f"{path.stem}:{'question' if kind == 'question' else 'drill'}-{name}"] = item
 
     for question in _questions.load(path):
         variants = [question.task().variant()]
-        add("question", question.name, question.title, question.section, variants)
+        add(question, variants)
     for drill in _notebook.load(path) if path.parent.name == "practice" else ():
         variants = [drill.variant(drawn) for drawn in drill.stored()]
-        add(drill.kind, drill.name, drill.title, drill.section, variants)
+        add(drill, variants)
     return found

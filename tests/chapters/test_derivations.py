@@ -6,7 +6,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from tests.chapters.practice import drills, each
+from coursekit.drills import _questions
+from tests.chapters.practice import FOLDER, drills, each
 from tests.coursekit.drills.marker import marks, variations
 
 pytestmark = pytest.mark.any_version
@@ -18,6 +19,12 @@ def lines(chapter, name):
     drill = drills(chapter)[name]
     answers = drill.variant(drill.stored()[0])["answers"]
     return list(zip(drill.asked.values(), answers, strict=True))
+
+
+def sides(markdown):
+    """Each side of each formula."""
+    formulas = re.findall(r"\$+([^$]+)\$+", re.sub(r"\\(begin|end)\{aligned\}|&", "", markdown))
+    return {side for tex in formulas for side in re.split(r"(?<!_\{\w)=|\\[lg]e\b|\\\\", tex)}
 
 
 @each_derivation
@@ -32,10 +39,8 @@ def test_copying_the_question_or_an_earlier_line_is_no_answer(chapter, name):
     seen, cases = drills(chapter)[name].question, []
     for asked, answer in lines(chapter, name):
         seen += f" {asked.label}"
-        formulas = re.findall(r"\$+([^$]+)\$+", seen)
-        sides = {side for tex in formulas for side in re.split(r"(?<!_\{\w)=|\\[lg]e\b", tex)}
         if np.any(np.abs(np.concatenate([np.ravel(v) for v in answer["values"]])) > 1e-9):
-            cases += [(answer, [side]) for side in sides]
+            cases += [(answer, [side]) for side in sides(seen)]
         seen += f" {asked.model}"
     found = zip(cases, marks(cases), strict=True)
     assert [texts for (_, texts), mark in found if mark["result"] == "right"] == []
@@ -84,4 +89,36 @@ def test_lines_that_were_typed_from_the_question_alone(chapter, name):
     found = marks([(keys[line], [text]) for line, _, text in rows])
     assert [
         (row, mark) for row, mark in zip(rows, found, strict=True) if mark["result"] != row[1]
+    ] == []
+
+
+def printed(item):
+    """All that a paper shows of it."""
+    if item.kind == "question":
+        return " ".join([item.stem, *item.options])
+    lines = [text.split(" ✗ ")[0] for asked in item.asked.values() for text in asked.slips.values()]
+    labels = [text for asked in item.asked.values() for text in (asked.label, *asked.options)]
+    return " ".join([item.question, *labels, *lines * (item.kind == "proof")])
+
+
+@each_derivation
+def test_it_is_kept_apart_from_each_task_that_prints_one_of_its_lines(chapter, name):
+    items = [*drills(chapter).values(), *_questions.load(FOLDER / f"{chapter}.ipynb")]
+    assert {other for item in items for other in item.apart} <= {item.name for item in items}
+    kept = {
+        name,
+        *drills(chapter)[name].apart,
+        *(item.name for item in items if name in item.apart),
+    }
+    shown = [
+        (item.name, side)
+        for item in items
+        if item.name not in kept
+        for side in sides(printed(item))
+    ]
+    long = [key | {"without": {}} for asked, key in lines(chapter, name) if len(asked.model) > 9]
+    pairs = [(key, other, side) for key in long for other, side in shown if len(side.strip()) > 7]
+    found = marks([(key, [side]) for key, _, side in pairs])
+    assert [
+        pair[1:] for pair, mark in zip(pairs, found, strict=True) if mark["result"] == "right"
     ] == []

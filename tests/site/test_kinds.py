@@ -90,6 +90,35 @@ def test_a_line_is_typeset_as_it_is_typed_by_its_buttons_and_stays_text(opened):
     expect(shown.locator("b")).to_have_count(0)
 
 
+def test_the_buttons_alone_can_type_an_entry_of_a_vector(opened):
+    box = opened("logistic_regression:drill-loss_gradient")
+    press(box, "Show this step")
+    line = box.locator(".formula").nth(1)
+    for label in "p", "_i", "minus", "y", "_i":
+        line.get_by_label(label, exact=True).tap()
+    press(box, "Check")
+    expect(box.get_by_role("status")).to_contain_text("(b) The line is right")
+
+
+def test_a_finger_traces_heights(opened):
+    name = "evaluation:drill-complexity"
+    field, answer = opened(name).locator(".drawing").first, solved(name)["answers"][0]
+    field.locator("svg").scroll_into_view_if_needed()
+    corner, touch = (
+        field.locator("svg").bounding_box(),
+        field.page.context.new_cdp_session(field.page),
+    )
+    ends = [place(field, answer, answer["drawing"][0][i])["x"] for i in (0, -1)]
+    for i, x in enumerate(range(round(ends[0]), round(ends[1]), 5)):
+        point = {"x": corner["x"] + x, "y": corner["y"] + 100}
+        touch.send(
+            "Input.dispatchTouchEvent",
+            {"type": "touchMove" if i else "touchStart", "touchPoints": [point]},
+        )
+    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    expect(field.locator(".sketch-dot")).to_have_count(len(answer["drawing"][0]))
+
+
 def test_a_step_that_was_given_lets_the_reader_go_on_but_not_pass(opened):
     box, (_, *rest) = opened(RIDGE), solved(RIDGE)["answers"]
     press(box, "Show this step")
@@ -185,7 +214,6 @@ def test_a_written_exercise_is_marked_by_its_scoring_points(chromium, url):
         press(box, "Mark my answer")
         for tick in box.get_by_role("checkbox").all():
             tick.check()
-        press(box, "Mark my answer")
         page.reload()
         expect(box.locator("form")).to_have_attribute("data-passed", "")
         expect(box.get_by_role("checkbox").last).to_be_checked()
@@ -205,6 +233,10 @@ def test_every_kind_in_jupyterlab(chromium, tmp_path):
             box = page.locator(f"[data-drill={name}]")
             work_through(box, solved(f"svm:drill-{name}"))
             expect(box).to_have_attribute("data-result", "right")
+        essay = page.locator("[data-drill=role_of_c] textarea")
+        essay.fill("")
+        essay.press_sequentially("one\ntwo")
+        expect(essay).to_have_value("one\ntwo")
         field = page.locator("[data-drill=widest_band] .drawing").first
         for x in 60, 120:
             field.locator("svg").click(position={"x": x, "y": 100})

@@ -117,8 +117,10 @@ def test_a_mock_exam_outlasts_a_reload_and_is_marked_only_at_the_end(page):
     ).to_have_count(0)
     typed = last.input_value()
     last.fill("1/")
+    page.evaluate("() => { window.confirm = (text) => !(window.asked = text) }")
     press(page, "Finish and mark")
-    expect(status).to_contain_text("“1/” is unreadable")
+    assert "Number 3: “1/” is unreadable" in page.evaluate("asked")
+    expect(boxes.nth(2)).to_be_in_viewport()
     last.fill(typed)
 
     page.reload()
@@ -136,6 +138,9 @@ def test_a_mock_exam_outlasts_a_reload_and_is_marked_only_at_the_end(page):
     assert exported(page)["items"][tasks[-1]["name"]]["result"]["self"] is True
     expect(boxes.first).to_have_attribute("data-result", "wrong")
     expect(page.locator(".offered")).to_have_count(2)
+    page.evaluate("() => { window.confirm = (text) => !(window.asked = text) }")
+    press(form, "Start a mock exam")
+    assert "Replace your finished exam" in page.evaluate("asked")
     page.locator("[data-revision=exam]").get_by_role("link").last.click()
     expect(page.locator("section:target")).to_be_in_viewport()
 

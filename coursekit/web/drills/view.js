@@ -109,7 +109,9 @@ export class DrillView {
     const result = verdict(marks);
     this.unmark();
     if (result) this.box.dataset.result = result;
-    this.status.append(make("b", {}, `${headline(marks)} ${result === "right" ? advice : ""}`.trim()));
+    this.status.append(
+      make("b", {}, `${headline(marks, this.box.matches(".marked"))} ${result === "right" ? advice : ""}`.trim()),
+    );
     for (const [i, { element }] of this.fields.entries()) {
       const { result, reason, note = result === "empty" ? "Fill this in." : "" } = marks[i];
       element.dataset.result = result;
@@ -166,11 +168,15 @@ export function enter(input, change) {
 /** @param {HTMLInputElement} input */
 const isTicked = ({ type }) => type === "radio" || type === "checkbox";
 
-/** @param {Mark[]} marks */
-function headline(marks) {
+/**
+ * @param {Mark[]} marks
+ * @param {boolean} isFinal
+ */
+function headline(marks, isFinal) {
   const [result, right] = [verdict(marks), marks.filter((mark) => mark.result === "right").length];
   if (marks.some(({ self }) => self)) return result ? "Marked by you." : "";
   if (result === "right") return "Right.";
   if (right) return `${right} of ${marks.length} right${result ? "" : " so far"}.`;
-  return result ? "Not yet." : "";
+  if (!result) return "";
+  return isFinal ? "Not right." : "Not yet.";
 }

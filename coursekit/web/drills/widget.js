@@ -10,6 +10,7 @@ export default {
     el.innerHTML = model.get("box");
     const view = new DrillView(one(el, "form"), KINDS);
     view.box.dataset.lmSuppressShortcuts = "true"; // or JupyterLab would take the keys
+    view.box.addEventListener("keydown", (event) => event.stopPropagation()); // and Enter, even so
     view.box.addEventListener("submit", () => view.showMarks(view.marks()));
     el.querySelector("[data-part=new]")?.addEventListener("click", () => model.send({}));
     let drawn = 0;

@@ -28,24 +28,25 @@ export function writtenAnswer(element, chapter) {
 }
 
 /**
- * The first press shows the scoring points, and the second counts the ticks.
+ * The button shows the scoring points. Each tick is kept, and a second press says that there are none.
  * @param {HTMLElement} form
  * @param {string} name
  * @param {() => string} work
  */
 function offerMarking(form, name, work) {
   const [points, status, ticks] = [one(form, ".scoring"), one(form, "[aria-live]"), ticksIn(form)];
+  const keep = () =>
+    store.record(name, {
+      passed: markTicks(form).result === "right",
+      self: true,
+      ticks: ticks.map(({ checked }) => checked),
+    });
+  form.addEventListener("change", keep);
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     status.textContent = work() ? "" : (UNWRITTEN.note ?? "");
-    if (!work()) return;
-    if (points.hidden) points.hidden = false;
-    else
-      store.record(name, {
-        passed: markTicks(form).result === "right",
-        self: true,
-        ticks: ticks.map(({ checked }) => checked),
-      });
+    if (work() && !points.hidden) keep();
+    else if (work()) points.hidden = false;
   });
   let shown = "";
   store.follow(() => {

@@ -11,7 +11,7 @@ import { keyed } from "./spelling.js";
 const SIGNS = [
   ["+", "plus", "+ ", ""],
   ["−", "minus", "- ", ""],
-  ["/", "over", "/(", ")"],
+  ["/", "over", "/ ", ""],
   ["( )", "brackets", "(", ")"],
   ["→", "move right", "", ""],
   ["▫²", "squared", "^2 ", ""],
@@ -20,6 +20,7 @@ const SIGNS = [
   ["▫⁻¹", "inverse", "^-1 ", "", "arrays"],
   ["‖ ‖", "norm", "‖", "‖", "arrays"],
   ["⊙", "entry by entry", "⊙ ", "", "arrays"],
+  ["▫ⱼ", "subscript", "_", "", "indices"],
   ["Σ", "sum over i", "∑_i ", "", "indices"],
   ["E", "expectation", "E[", "]", "random"],
   ["√", "square root", "√(", ")"],
@@ -62,7 +63,7 @@ export function offerKeys(line, input, { symbols, uses }) {
   function type(before, after) {
     const [text, start, end] = [input.value, input.selectionStart ?? 0, input.selectionEnd ?? 0];
     if (!before) return input.setSelectionRange(end + 1, end + 1); // out of a bracket
-    const left = before.startsWith("^") ? text.slice(0, start).trimEnd() : text.slice(0, start);
+    const left = /^[_^]/.test(before) ? text.slice(0, start).trimEnd() : text.slice(0, start);
     const inside = after ? text.slice(start, end) : "";
     enter(input, { value: left + before + inside + after + text.slice(end) });
     const caret = (left + before + inside).length + (inside ? after.length : 0);

@@ -48,7 +48,7 @@ export function markFormula(answer, [typed, because]) {
   latest.set(answer, { typed, mark });
   if (mark.result !== "right" || because === undefined || Number(because || Number.NaN) === answer.because) return mark;
   const earned = answer.points - 1;
-  if (!because) return { result: "empty", earned, note: "The line is right. Now pick the reason for it." };
+  if (!because) return { result: "empty", earned, note: "The line is right, but no reason is picked." };
   return { result: "wrong", earned, ruledOut: true, note: "The line is right, but that is not the reason for it." };
 }
 
@@ -85,6 +85,8 @@ function markLine(answer, typed) {
     const misfit = misfitOf(tree, answer, budget);
     if (misfit && /\bxi\b/.test(typed) && answer.symbols.some(({ tex }) => tex.startsWith("\\xi")))
       refuse("“xi” alone is read as x_i. For the Greek letter, type ξ or xi_i.");
+    if (misfit && /\d,\d/.test(tidy(typed)) && unwrapped(tree).op === "list")
+      refuse("Write a decimal with a point, as 0.5.");
     const index = answer.uses.find((name) => "ijk".includes(name)) ?? "i";
     if (misfit && [...indexed(tree, index)].some((other) => is(other))) refuse(`Give each entry its index, ${index}.`);
     const sizes = answer.symbols.filter(

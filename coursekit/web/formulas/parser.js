@@ -185,6 +185,8 @@ class Parser {
     if (!OPERANDS.includes(this.next?.type) || this.next.type === this.closers.at(-1)) return false;
     const isIndicator = this.next.text === "1" && "([{".includes(this.all[this.at + 1]?.type) && this.symbols.length;
     const last = this.all[this.at - 1];
+    if (last.symbol?.rank && /^[ijk]$/.test(this.next.text))
+      refuse(`Write an index as ${last.text}_${this.next.text}.`);
     if (this.next.type !== "number" || isIndicator) return true;
     if (last.type === "number" && this.all[this.at - 2]?.type !== "^")
       refuse("Two numbers stand side by side. Give one, or put a sign between them.");
@@ -244,7 +246,7 @@ class Parser {
       );
     if (type === "-T") return this.power(node("transpose", node("inv", base)));
     if (type === "_") {
-      if (!parts?.length) refuse(`“${word}” is not among the symbols.`);
+      if (!parts?.length) refuse(`“${word}” is not among the symbols. The buttons type those that are.`);
       const norm = base.op === "^" ? base.args[0] : base;
       if (norm.op !== "norm") return this.power({ ...node("entry", base), indices: parts });
       if (parts[0] === "1") norm.op = "norm1";

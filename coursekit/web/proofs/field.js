@@ -5,6 +5,8 @@ import { enter } from "../drills/view.js";
 import { all, one, within } from "../shared/dom.js";
 import { chosenLines, markOrder } from "./marking.js";
 
+const EDGE = 50; // px from the window's edge at which a drag scrolls the page
+
 const inputOf = (/** @type {Field} */ { element }) => one(element, "input", HTMLInputElement);
 const chosen = (/** @type {Field} */ field) => chosenLines(field.answer, inputOf(field).value);
 
@@ -33,7 +35,9 @@ export const ORDER = {
       const place = lines.indexOf(line);
       /** @type {Record<string, number>} */
       const to = { across: place < 0 ? lines.length : -1, up: Math.max(place - 1, 0), down: place + 1 };
+      const following = place < 0 && !event.detail ? (row.nextElementSibling ?? row.previousElementSibling) : null;
       move(field, line, to[button.dataset.move ?? ""]);
+      following?.querySelector("button")?.focus(); // the keyboard stays among the spare lines
     });
     element.addEventListener("pointerdown", (start) => {
       const row = within(start, "[data-line]");
@@ -79,8 +83,15 @@ function drag(field, row, from, dropped) {
   const listening = new AbortController();
   /** @type {number | undefined} */
   let place;
-  /** @param {PointerEvent} event */
-  function follow({ pageY, clientY }) {
+  let clientY = from - scrollY;
+  const scrolling = setInterval(() => {
+    const way = Number(clientY > innerHeight - EDGE) - Number(clientY < 2 * EDGE); // the site's header covers the top
+    if (place === undefined || !way) return;
+    scrollBy({ top: 12 * way, behavior: "instant" });
+    follow();
+  }, 20);
+  function follow() {
+    const pageY = clientY + scrollY;
     if (place === undefined && Math.abs(pageY - from) < 8) return;
     const above = others.filter((other) => other.getBoundingClientRect().top + other.offsetHeight / 2 < clientY);
     place = clientY > proof.getBoundingClientRect().bottom + 12 ? -1 : above.length;
@@ -91,13 +102,19 @@ function drag(field, row, from, dropped) {
   /** @param {PointerEvent} event */
   function end({ type }) {
     listening.abort();
+    clearInterval(scrolling);
     row.style.translate = "";
     for (const each of [row, ...others, proof]) each.classList.remove("dragged", "landing");
     if (place === undefined || type === "pointercancel") return;
     dropped();
     move(field, Number(row.dataset.line), place);
   }
-  addEventListener("pointermove", follow, { signal: listening.signal });
+  /** @param {PointerEvent} event */
+  function moved(event) {
+    clientY = event.clientY;
+    follow();
+  }
+  addEventListener("pointermove", moved, { signal: listening.signal });
   addEventListener("pointerup", end, { signal: listening.signal });
   addEventListener("pointercancel", end, { signal: listening.signal });
 }

@@ -7,7 +7,7 @@ import { siteRoot } from "../shared/site.js";
 /**
  * `title` is HTML. From the site's root, `link` is where it is set and `taught` is the section that teaches it.
  * It has a `script` if it can be set again here. Every `kind` of drill is of the `group` "drill".
- * @typedef {{name: string, kind: string, group: string, label: string, title: string, link: string, taught: string, script: string | null}} Entry
+ * @typedef {{name: string, kind: string, group: string, apart: string[], label: string, title: string, link: string, taught: string, script: string | null}} Entry
  * @typedef {{name: string, title: string, pages: Record<string, string>, items: Entry[]}} Chapter
  */
 

@@ -1,6 +1,7 @@
 // The mock exam: setting one, and keeping it in the store. The paper on the screen is always the store's.
 
 /** @import {Chapter, Entry} from "./catalogue.js" */
+/** @import {Mark} from "../drills/marks.js" */
 /** @import {Exam} from "./paper.js" */
 import { written } from "../drills/practise.js";
 import { total } from "../formulas/values.js";
@@ -93,7 +94,10 @@ export function setExam(chapters, mixes) {
   form.addEventListener("submit", async () => {
     const [chosen, drills] = [chapters.filter((_, i) => ticks[i].checked), Number(length.value)];
     if (!chosen.length) return tell(notice, "Choose at least one chapter.");
-    if (exam && !exam.marked && preview(exam) && !confirm("Give up the exam that you have begun?")) return;
+    const loss = exam?.marked
+      ? "Replace your finished exam, with its answers and its score?"
+      : "Give up the exam that you have begun?";
+    if (exam && preview(exam) && !confirm(loss)) return;
     const { counts, minutes } = mixes[drills];
     const entries = draw(chosen, counts);
     tell(notice, "Loading…");
@@ -117,11 +121,17 @@ export function setExam(chapters, mixes) {
   finish.addEventListener("click", async () => {
     if (!exam || !paper) return;
     const [tasks, marks] = [paper.tasks(), paper.marks()];
-    const where = (/** @type {string} */ result) =>
-      marks.flatMap((own, i) => (own.some((mark) => mark.result === result) ? i + 1 : [])).join(", ");
-    const unreadable = marks.flat().find(({ result }) => result === "unreadable");
-    if (unreadable) return tell(score, `Look again at number ${where("unreadable")}: ${unreadable.note}`);
-    if (where("empty") && !confirm(`Answers are missing in number ${where("empty")}. Finish all the same?`)) return;
+    const where = (/** @type {(mark: Mark) => boolean} */ is) => marks.flatMap((own, i) => (own.some(is) ? i + 1 : []));
+    const unreadable = where(({ result }) => result === "unreadable");
+    const blank = where(({ result, earned }) => result === "empty" && !earned); // or this would say what is right
+    const doubts = [
+      ...unreadable.map(
+        (number) => `Number ${number}: ${marks[number - 1].find(({ result }) => result === "unreadable")?.note}`,
+      ),
+      ...(blank.length ? [`Answers are missing in number ${blank.join(", ")}.`] : []),
+    ];
+    if (doubts.length && !confirm([...doubts, "Finish all the same?"].join("\n\n")))
+      return paper.elements[[...unreadable, ...blank][0] - 1].scrollIntoView({ behavior: "instant" });
     paper.record();
     const clock = exam.clock && { clock: { ...exam.clock, ended: Date.now() } };
     await replace({ ...exam, tasks, marked: true, ...clock });
@@ -151,14 +161,27 @@ export function preview({ tasks = [], marked }) {
 function draw(chosen, counts) {
   const isCore = (/** @type {Entry} */ { taught }) => !taught.includes("#second-reading");
   const piles = shuffled(chosen).map(({ items }) => shuffled(items.filter(isCore)));
-  const kinds = Object.entries(counts).flatMap(([kind, count]) => Array(count).fill(kind));
-  return kinds.flatMap((kind) => {
-    const pile = piles.find((entries) => entries.some((entry) => entry.kind === kind));
-    if (!pile) return [];
-    piles.push(...piles.splice(piles.indexOf(pile), 1));
-    return pile.splice(
-      pile.findIndex((entry) => entry.kind === kind),
-      1,
-    );
-  });
+  const kinds = Object.keys(counts);
+  /** @type {Entry[]} */
+  const drawn = [];
+  const isLong = (/** @type {string} */ kind) => Number(kind === "derivation" || kind === "proof"); // they give most away
+  for (const kind of kinds
+    .toSorted((a, b) => isLong(b) - isLong(a))
+    .flatMap((kind) => Array(counts[kind]).fill(kind))) {
+    const fits = (/** @type {Entry} */ entry) => entry.kind === kind && !drawn.some((other) => clash(entry, other));
+    const turn = piles.findIndex((entries) => entries.some(fits));
+    if (turn < 0) continue;
+    drawn.push(...piles[turn].filter(fits).slice(0, 1));
+    piles.push(...piles.splice(turn, 1));
+  }
+  return drawn.sort((a, b) => kinds.indexOf(a.kind) - kinds.indexOf(b.kind));
+}
+
+/**
+ * Whether they are the same task, or one would give away an answer of the other.
+ * @param {Entry[]} pair
+ */
+function clash(...pair) {
+  const [a, b] = pair.map(({ name }) => name.replace(/^.*?-/, ""));
+  return a === b || pair[0].apart.includes(b) || pair[1].apart.includes(a);
 }

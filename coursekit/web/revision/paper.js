@@ -108,7 +108,7 @@ export class Paper {
 
   #showPoints() {
     for (const [i, row] of this.rows.entries()) {
-      const points = this.#marked ? `${tally([row])} points` : counted(pointsOf([row]), "point");
+      const points = this.#marked ? `${tally([row])} earned` : counted(pointsOf([row]), "point");
       this.elements[i].querySelector("h3 > small")?.replaceChildren(points);
     }
   }
@@ -126,15 +126,15 @@ function tally(rows) {
 }
 
 /**
- * Once the exam is over, what is blank, unfinished or not exact is wrong.
+ * Once the exam is over, what is blank, unfinished, unreadable or not exact is wrong.
  * @param {Mark} mark
  * @returns {Mark}
  */
 function final(mark) {
-  if (mark.result === "close") return { ...mark, result: "wrong" };
+  if (mark.result === "close" || mark.result === "unreadable") return { ...mark, result: "wrong" };
   if (mark.result !== "empty") return mark;
   return {
     result: "wrong",
-    note: mark.earned ? "This is right as far as it goes, but unfinished." : "This was left blank.",
+    note: mark.earned ? mark.note : "This was not answered in full.",
   };
 }

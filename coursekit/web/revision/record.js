@@ -52,7 +52,11 @@ export function keepRecord(chapters) {
     chooser.value = "";
   });
   onPress("clear", () => {
-    if (!confirm("Delete all your results and places, and all the answers, points and code that you have typed?"))
+    if (
+      !confirm(
+        "Delete all your results and places, your mock exam, and all the answers, points and code that you have typed?",
+      )
+    )
       return;
     store.clear();
     tell(status, "Your record is cleared.");

@@ -76,6 +76,7 @@ export const DRAWING = {
     const series = all(element, "[data-series]");
     let cursor = frame.squares.map((/** @type {number} */ count) => count >> 1);
     let held = -1; // the point of a line that is being dragged
+    let began = 0; // where a stroke did: one that goes across traces heights, and one that goes down scrolls
 
     /** @param {{clientX: number, clientY: number}} event */
     function placeOf({ clientX, clientY }) {
@@ -115,13 +116,13 @@ export const DRAWING = {
       passive: false,
     });
     svg.addEventListener("pointerdown", (event) => {
-      held = grabbed(event);
+      [held, began] = [grabbed(event), event.clientX];
       if (held >= 0) svg.setPointerCapture(event.pointerId);
     });
     svg.addEventListener("pointermove", (event) => {
       const place = placeOf(event);
       if (held >= 0 && event.buttons) draw(place.on, (points) => points.with(held, place.on));
-      else if (answer.kind === "heights" && event.buttons && event.pointerType === "mouse") tap(place);
+      else if (answer.kind === "heights" && event.buttons && Math.abs(event.clientX - began) > 8) tap(place);
     });
     svg.addEventListener("focus", () => svg.matches(":focus-visible") && pointAt(snapped(frame, cursor)));
     svg.addEventListener("keydown", (event) => {

@@ -2,14 +2,17 @@
 
 import re
 from collections import Counter
+from random import Random
 
+import nbformat
 import numpy as np
 import pytest
 from bs4 import BeautifulSoup
+from nbformat import v4
 
 from coursekit import course
 from coursekit.cli import main
-from coursekit.drills import _choosing, _notebook, prose
+from coursekit.drills import _choosing, _notebook, _points, prose
 from coursekit.drills.mixes import MIXES, STANDARD
 
 
@@ -57,7 +60,7 @@ def test_numbers_neither_repeat_nor_are_the_sites(tmp_path):
         if drill.kind == "calculation":
             stored = [drill.task(drawn) for drawn in drill.stored()]
             texts = tasks("".join(f"<form>{t.question}{t.parts[0].label}</form>" for t in stored))
-            asked = [re.sub(r"\(a\)|\s", "", section.form.text) for section in versions]
+            asked = [re.sub(r"\(a\) \[1\]|\s", "", section.form.text) for section in versions]
             shown = [re.sub(r"\s", "", text) for text in texts]
             if len(set(shown)) == len(shown):
                 assert not any(text.startswith(tuple(shown)) for text in asked)
@@ -68,7 +71,7 @@ def test_the_keys_table_follows_each_versions_order_of_options_and_lines(tmp_pat
     items, letters = _choosing.chosen(["svm:questions", "svm:proofs"], ""), set()
     for n in range(1, 5):
         key = BeautifulSoup(files(tmp_path)[f"key-{n}.html"], "html.parser")
-        rows = [row.td.text.strip() for row in key.select(".answers tr")[1:]]
+        rows = [row.td.span.contents[0].strip() for row in key.select(".answers tr")[1:]]
         paper = sections(files(tmp_path)[f"paper-{n}.html"])
         for item, section, row in zip(items, paper, rows, strict=True):
             shown = [each.text for each in section.select("label, li")]
@@ -96,14 +99,69 @@ def test_a_title_a_duration_and_points(tmp_path):
     assert len(set(points(text)[:4])) == 1
 
 
-def test_scaled_points_add_up_and_keep_their_proportions():
-    items, rng = _choosing.chosen(["lda", "svm"], "spring"), np.random.default_rng(0)
+def test_scaled_points_add_up_in_halves_and_keep_their_proportions():
+    rng, quick = np.random.default_rng(0), [True] * 4 + [False] * 10
     for total in range(50, 300, 7):
-        own = [[1] if i.kind == "question" else list(rng.integers(1, 4, 2)) for i in items]
-        scaled = _choosing.points(items, own, total)
-        assert sum(map(sum, scaled)) == total
-        fair = np.concatenate(own) * total / sum(map(sum, own))
-        assert np.concatenate(scaled) == pytest.approx(fair, abs=1)
+        own = np.array([1] * 4 + [2, 3, 4, *rng.integers(2, 13, 7)])
+        units = np.array(_points.units(own.tolist(), quick, total))
+        assert units @ own == total
+        assert np.all(2 * units % 1 == 0)
+        assert len(set(units[:4])) == 1
+        assert units == pytest.approx([total / own.sum()] * 14, abs=1)
+
+
+@pytest.mark.parametrize("chapter", course.CHAPTERS)
+def test_no_mix_has_two_tasks_that_are_to_be_kept_apart(chapter):
+    every = _choosing.chosen([f"{chapter}:all", f"{chapter}:questions"], "")
+    for seed in range(40):
+        mix = _choosing._mix([every], every[:1], Random(seed))
+        assert Counter(item.kind for item in mix) == MIXES[STANDARD]
+        names = {item.name for item in [*mix, every[0]]}
+        assert len(names) == len(mix) + 1
+        assert [item.name for item in mix if names & set(item.apart)] == []
+
+
+DERIVED = """Double $x$.
+
+---
+
+- `twice` It is
+  - = $2x$
+
+---
+
+Add it to itself."""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("", "", ""),
+        ("$2x$", "$-2x$", "the formula of twice is not marked right. The sign is wrong"),
+        ('"x"', '""', "may not use x"),
+        ("rng.normal", "np.random.normal", "one seed gave two questions"),
+        ("@drill", "", "has the cell drill-double, but no @drill function"),
+        ("(rng)", "()", "double: TypeError"),
+        ("return dict(x=x, twice=", "return (", "must return a dict"),
+        ("import numpy", "import nothing_such", "in the cell code: ModuleNotFoundError"),
+    ],
+)
+def test_an_instructors_own_derivation_is_proofread(tmp_path, capsys, old, new, message):
+    words = f"## Doubling\n\n<details>\n<summary>Words</summary>\n\n{DERIVED}\n\n</details>"
+    code = """import numpy as np
+from coursekit.drills import Formula, worded_in
+drill = worded_in("mine.ipynb")
+@drill
+def double(rng):
+    x = rng.normal()
+    return dict(x=x, twice=Formula(x + x, "x"))"""
+    cells = [
+        v4.new_markdown_cell(words.replace(old, new), id="drill-double"),
+        v4.new_code_cell(code.replace(old, new), id="code"),
+    ]
+    nbformat.write(v4.new_notebook(cells=cells), tmp_path / "mine.ipynb")
+    assert exam(tmp_path / "out", tmp_path / "mine.ipynb") == bool(message)
+    assert message in capsys.readouterr().err
 
 
 def test_the_key_solves_its_own_paper_which_gives_nothing_away(tmp_path, practice):
@@ -147,7 +205,7 @@ def test_nothing_is_overwritten_or_half_written(tmp_path, capsys):
         ("svm:margins", {}, "no drill margins; it has: margin"),
         ("lost.ipynb", {}, "lost.ipynb"),
         ("svm", {"versions": 0}, "from 1 to 50"),
-        ("svm --points=9", {}, "too few to give each answer half a point"),
+        ("svm --points=9", {}, "cannot be shared out in halves here; try "),
         ("svm --duration=0", {}, "--duration must be from 1 to 600"),
         ("svm", {"seed": " "}, "--seed is empty"),
     ],

@@ -200,6 +200,8 @@ OTHERS = [
     (key(lambda v: v.b, bound="lower"), "λ > b", "right", ""),
     (key(lambda v: v.b, bound="lower"), "λ <= b", "unreadable", "“≤” does not belong"),
     (key(lambda v: v.b), "λ > b", "unreadable", "“>” does not belong"),
+    (key(lambda v: v.b / 2), "0,5 b", "unreadable", "with a point"),
+    (key(lambda v: v.w[v.k - 1], "w k"), "w k", "unreadable", "as w_k"),
     (key(lambda v: v.b**2), "b2", "unreadable", "write ^ for a power"),
     (key(lambda v: np.linalg.solve(v.A, v.w)), r"A\w", "unreadable", ""),
     (key(lambda v: v.w[v.k - 1] * v.b, "w b k"), "b w", "unreadable", "its index"),
