@@ -1,7 +1,7 @@
 """A value as a marker would write it: 2/9, and not 0.2222."""
 
 from fractions import Fraction
-from math import exp, isqrt
+from math import exp, isqrt, log
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +12,7 @@ _LARGEST = 2000  # denominator. With more, chance would give some value a false 
 
 
 def exact(value: NDArray) -> str:
-    """As TeX: a fraction, a root or a logarithm if it is one, and then its decimal."""
+    """As TeX: a fraction, a root, a logarithm or a power of e if it is one, and then its decimal."""
     decimal = prose.written(value)
     forms = np.reshape([_form(float(entry)) for entry in value.ravel()], value.shape)
     if (written := prose.written(forms)) == decimal or value.ndim:
@@ -34,12 +34,14 @@ def _form(value: float) -> str:
         return sign + _fraction(root if top == 1 else f"{top}{root}", bottom)
     if size < 7 and (ratio := _ratio(exp(size))):
         return rf"{sign}\ln {_fraction(str(ratio.numerator), ratio.denominator)}"
+    if ratio := _ratio(abs(log(size))):
+        return f"{sign}e^{{{'−' * (size < 1)}{ratio}}}"
     return prose.written(np.asarray(value))
 
 
 def _ratio(size: float) -> Fraction | None:
     ratio = Fraction(size).limit_denominator(_LARGEST)
-    return ratio if size < 1e5 and abs(ratio - size) < 1e-12 * max(size, 1) else None
+    return ratio if size < 1e4 and abs(ratio - size) < 2e-12 else None
 
 
 def _fraction(top: str, bottom: int) -> str:

@@ -59,10 +59,10 @@ export function markFormula(answer, [typed, because]) {
  */
 function markLine(answer, typed) {
   const budget = { steps: MOST_STEPS };
-  /** @type {(tree: Tree, stored?: any[], within?: number) => boolean} */
-  const is = (tree, stored = answer.values, within = 1e-7) => {
+  /** @type {(tree: Tree, stored?: any[], how?: {within?: number, vetted?: boolean}) => boolean} */
+  const is = (tree, stored = answer.values, { within = 1e-7, vetted = false } = {}) => {
     try {
-      vet(tree, answer);
+      if (!vetted) vet(tree, answer);
       return agrees(tree, stored, { ...answer, within, budget });
     } catch (fault) {
       if (fault instanceof Unreadable || fault instanceof Misfit) return false;
@@ -76,7 +76,7 @@ function markLine(answer, typed) {
     for (const other of all)
       if (is(other)) refuse("It can be read in more than one way. Add brackets, until it is shown as you mean it.");
     vet(tree, answer);
-    if (nodes(tree).some(({ text }) => /\.\d\d/.test(text ?? "")) && is(tree, answer.values, 0.01))
+    if (nodes(tree).some(({ text }) => /\.\d\d/.test(text ?? "")) && is(tree, answer.values, { within: 0.01 }))
       refuse("Give its constants exactly, such as sqrt(2) or 1/3.");
 
     budget.steps = MOST_STEPS;
@@ -93,7 +93,8 @@ function markLine(answer, typed) {
       ({ name, rank, spellings }) => answer.uses.includes(name) && !rank && !/①/.test(spellings[0]),
     );
     for (const [other, words] of mended(tree, sizes)) {
-      if (budget.steps > 0 && is(other)) return { result: "wrong", note: `${misfit} ${words}`.trim() };
+      if (budget.steps > 0 && is(other, answer.values, { vetted: true }))
+        return { result: "wrong", note: `${misfit} ${words}`.trim() };
     }
     return { result: "wrong", note: misfit || "That is not equal to it." };
   } catch (fault) {

@@ -19,6 +19,7 @@ from tests.coursekit.drills.marker import marks
         (5 / sqrt(13), r"\tfrac{5\sqrt{13}}{13} \approx 1.387"),
         (-sqrt(8), r"−2\sqrt{2} \approx −2.828"),
         (log(3 / 7), r"−\ln \tfrac{7}{3} \approx −0.8473"),
+        (np.exp(-1.25), r"e^{−5/4} \approx 0.2865"),
         (np.pi, "3.142"),
         ([1 / 3, 2], r"(\tfrac{1}{3}, 2)"),
     ],
@@ -36,4 +37,4 @@ def test_a_form_is_its_value_and_chance_gives_none():
         (Number(v, within=1e-9).key({}), [form]) for v, form in zip(values, forms, strict=True)
     ]
     assert {mark["result"] for mark in marks(cases)} == {"right"}
-    assert [v for v in rng.normal(size=500) * 3 if "approx" in exact(np.asarray(v))] == []
+    assert [v for v in rng.lognormal(0, 3, 500) if "approx" in exact(np.asarray(v))] == []
