@@ -12,7 +12,7 @@ _LARGEST = 2000  # denominator. With more, chance would give some value a false 
 
 
 def exact(value: NDArray) -> str:
-    """As TeX: a fraction, a root, a logarithm or a power of e if it is one, and then its decimal."""
+    """As TeX: a fraction, root, logarithm or power of e if it is one, and then its decimal."""
     decimal = prose.written(value)
     forms = np.reshape([_form(float(entry)) for entry in value.ravel()], value.shape)
     if (written := prose.written(forms)) == decimal or value.ndim:

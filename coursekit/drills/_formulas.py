@@ -156,7 +156,7 @@ class Formula(Answer):
         )
 
     def _keys(self, symbols: dict[str, dict[str, Any]]) -> list[str]:
-        """The TeX of its buttons. A fixed index goes on each family, and has a button for vectors."""
+        """Its buttons, as TeX. A fixed index goes on each family, and has a button for vectors."""
         fixed = [name for name in self.uses if name in ("i", "j", "k")]
         own = [symbols[name] for name in self.uses if name not in fixed]
         keys = []
