@@ -145,7 +145,7 @@ export function setExam(chapters, mixes) {
  */
 export function preview({ tasks = [], marked }) {
   const answers = tasks.flatMap(({ typed }, i) =>
-    typed?.some(Boolean) ? `${i + 1}. ${written(typed) || `option ${typed.indexOf(true) + 1}`}` : [],
+    typed?.some(Boolean) ? `${i + 1}. ${written(typed) || "(an option is picked)"}` : [],
   );
   return answers.length
     ? [`${marked ? "A marked" : "An unfinished"} exam of ${tasks.length} tasks`, ...answers].join("\n")
