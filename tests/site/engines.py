@@ -163,7 +163,8 @@ class Reader:
             self.run("inspect.reveal(arguments[0], 'center')", field)
             if answer["kind"] == "pick":
                 index = int(answer["values"][0])
-                inputs[index if right else int(not index)].click()
+                option = f"[value='{index if right else int(not index)}']"
+                field.find_element("css selector", option).click()
             else:
                 for i, value in enumerate(answer["values"]):
                     inputs[i].send_keys(str(value if right else -1234.5 * 7**i))

@@ -2,8 +2,8 @@
 
 import itertools
 import re
+import shutil
 
-import nbformat
 import pytest
 from playwright.sync_api import expect
 
@@ -222,14 +222,10 @@ def test_a_written_exercise_is_marked_by_its_scoring_points(chromium, url):
 
 
 def test_every_kind_in_jupyterlab(chromium, tmp_path):
-    notebook = nbformat.read(course.ROOT / "chapters/practice/svm.ipynb", as_version=4)
-    names = "distance", "weak_duality", "role_of_c", "widest_band"
-    notebook.cells = [c for c in notebook.cells if c.id.split("-")[-1] in ("imports", *names)]
-    nbformat.write(notebook, tmp_path / "svm.ipynb")
+    shutil.copy(course.ROOT / "chapters/practice/svm.ipynb", tmp_path)
     with lab.opened(chromium, tmp_path / "svm.ipynb") as page:
         lab.command(page, "notebook:run-all-cells")
-        page.set_viewport_size({"width": 1200, "height": 5000})  # it draws only the cells in sight
-        for name in names[:3]:
+        for name in "distance", "weak_duality", "role_of_c":
             box = page.locator(f"[data-drill={name}]")
             work_through(box, solved(f"svm:drill-{name}"))
             expect(box).to_have_attribute("data-result", "right")

@@ -81,7 +81,7 @@ def test_the_top_shows_what_was_read_and_passed(chromium, url):
         solve(question, variants(f"svm:question-{question.get_attribute('data-question')}")[0])
         drill = page.locator(f"{SHOWN} > footer li").first
         drill.get_by_role("link").click()
-        expect(page.locator("section:has(> [data-drill=margin]) > h2")).to_be_in_viewport()
+        expect(page.locator("section:has(> [data-drill=margin]) > h3")).to_be_in_viewport()
         solve(page.locator("[data-drill=margin][data-ready]"), variants("svm:drill-margin")[0])
         page.go_back()
         expect(drill).to_contain_text("✓ passed")

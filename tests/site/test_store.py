@@ -54,9 +54,10 @@ def test_two_tabs_share_one_exam_and_a_cleared_one_stays_away(reader):
     reader.type(FIELD, "41")
     switch()
     reader.sees(FIELD, "41", "value")
-    reader.click(f"{EXAM} [type=radio]")
+    option = f"{EXAM} [type=radio][value='1']"  # each tab has the options in an order of its own
+    reader.click(option)
     switch()
-    reader.until(lambda: reader.read(f"{EXAM} [type=radio]", "checked"))
+    reader.until(lambda: reader.read(option, "checked"))
     reader.reload()
     reader.sees(FIELD, "41", "value")
 
