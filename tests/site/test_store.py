@@ -68,6 +68,20 @@ def test_two_tabs_share_one_exam_and_a_cleared_one_stays_away(reader):
     assert json.loads(reader.export())["items"] == {}
 
 
+def test_exams_that_differ_only_in_a_picked_option_are_both_kept(reader):
+    start_exam(reader)
+    blank = reader.export()
+    reader.click(f"{EXAM} [type=radio][value='0']")
+    other = reader.export()
+
+    reader.forget()
+    reader.open(REVISION)
+    reader.bring(blank)
+    reader.click(f"{EXAM} [type=radio][value='1']")
+    reader.bring(other)
+    reader.sees(".rival pre", "An unfinished exam")
+
+
 def test_a_pass_survives_a_device_that_only_looked_whichever_way_the_file_goes(reader):
     reader.open(PRACTICE)
     reader.solve(BOX, variants(DRILL)[0])

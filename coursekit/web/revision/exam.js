@@ -140,12 +140,13 @@ export function setExam(chapters, mixes) {
 }
 
 /**
- * Its answers as plain text, or "" if it has none.
+ * Its answers as plain text, or "" if it has none. The store tells two exams apart by this text, so an option has
+ * its stored number, which is not its place among the shuffled ones.
  * @param {Exam} exam
  */
 export function preview({ tasks = [], marked }) {
   const answers = tasks.flatMap(({ typed }, i) =>
-    typed?.some(Boolean) ? `${i + 1}. ${written(typed) || "(an option is picked)"}` : [],
+    typed?.some(Boolean) ? `${i + 1}. ${written(typed) || `option ${typed.indexOf(true) + 1}`}` : [],
   );
   return answers.length
     ? [`${marked ? "A marked" : "An unfinished"} exam of ${tasks.length} tasks`, ...answers].join("\n")
