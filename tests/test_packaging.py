@@ -28,7 +28,6 @@ OURS = {"mlcore", "coursekit", "tools", "benchmarks", "tests"}
 EXTRAS = {
     "coursekit/book/": "book",
     "coursekit/runtime/fetching.py": "book",
-    "coursekit/drills/_proofreading.py": "book",  # only for an instructor's own derivations
     "coursekit/grading/": "grading",
     "coursekit/content/notebooks.py": "lab",
     "coursekit/content/copies.py": "lab",

@@ -18,7 +18,12 @@ from coursekit.course import ROOT
 BUNDLES = web.FOLDER / "bundles"
 # A page loads a plain script, which works from a file too. A widget and the worker are modules.
 _ENTRIES = {
-    "iife": ["site=site.js", "practice=practice.js"],
+    "iife": [
+        "site=site.js",
+        "practice=practice.js",
+        "homework=homework/start.js",
+        "marking=marking/start.js",
+    ],
     "esm": [
         "drills=drills/widget.js",
         "playgrounds=playgrounds/widget.js",

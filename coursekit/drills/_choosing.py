@@ -24,11 +24,11 @@ def chosen(wanted: Sequence[str], seed: str) -> list[Item]:
         source, _, name = request.rpartition(":")
         if not (source and name.isidentifier()):
             source, name = request, ""
-        path, items = _items(source)
+        path, offered = items(source)
         if source in CHAPTERS and not name:
-            piles[source] = [item for item in items if not item.section.startswith("Second")]
+            piles[source] = [item for item in offered if not item.section.startswith("Second")]
             continue
-        for item in _named(source, name or "all", items):
+        for item in _named(source, name or "all", offered):
             if source not in CHAPTERS and isinstance(item, Drill):
                 proofread(item)
             named[path, item.kind, item.name] = item
@@ -36,7 +36,7 @@ def chosen(wanted: Sequence[str], seed: str) -> list[Item]:
     return _mix(list(piles.values()), list(named.values()), rng) + list(named.values())
 
 
-def _items(source: str) -> tuple[Path, list[Item]]:
+def items(source: str) -> tuple[Path, list[Item]]:
     if source in CHAPTERS:
         path = ROOT / PRACTICE / f"{source}.ipynb"
         questions = _questions.load(ROOT / "chapters" / f"{source}.ipynb")

@@ -20,10 +20,14 @@ from coursekit.drills._parts import Answer, Asked, Setting
 
 STORED = 30
 """How many variants the site has of a drill whose numbers vary."""
-_MOST_DRAWS = 20_000
+_MOST_DRAWS, _MOST_REPEATS = 20_000, 400  # in a row
 
 Numbers = dict[str, Any]
 Draw = Callable[..., Numbers | None]
+
+
+class Exhausted(ValueError):
+    """A drill has no more numbers that differ."""
 
 
 @dataclass(frozen=True)
@@ -118,13 +122,14 @@ class Drill:
                 continue
             if seen is not None:
                 if (wording := self._wording(drawn)) in seen:
+                    failures += _MOST_DRAWS // _MOST_REPEATS
                     continue
                 seen.add(wording)
             failures = 0
             yield drawn
         if not seen:
             raise ValueError(f"{self.name}: every draw is None, or has a slip too near its answer")
-        raise ValueError(f"the drill {self.name} has no more than {len(seen)} different questions")
+        raise Exhausted(f"the drill {self.name} has no more than {len(seen)} different questions")
 
     def _wording(self, drawn: Numbers) -> str:
         labels = (asked.label for asked in self.asked.values())

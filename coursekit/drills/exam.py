@@ -38,7 +38,7 @@ def write(
     if folder.is_file():
         raise ValueError(f"--out must name a folder, and {folder} is a file")
     items = _choosing.chosen(wanted, seed)
-    streams = [_versions(item, seed) for item in items]
+    streams = [tasks_of(item, seed) for item in items]
     minutes = duration or mixes.minutes(Counter(item.kind for item in items))
     style = web.standalone(*_markup.STYLES, "papers/paper.css")
     files = {}
@@ -65,7 +65,7 @@ def write(
     return list(files)
 
 
-def _versions(item: _choosing.Item, seed: str) -> Iterator[Task]:
+def tasks_of(item: _choosing.Item, seed: str) -> Iterator[Task]:
     """In numbers that the site does not store, and with options and lines in a new order."""
     orders = (f"exam {ascii(seed)} {version}" for version in count())
     if isinstance(item, Question):

@@ -152,8 +152,8 @@ def _question(exercise: Exercise, number: int) -> list[NotebookNode]:
     points = f"{written + checked:g} point{'s' * (written + checked != 1)}"
     if written and checked:
         points += f" ({written:g} written, {checked:g} checked)"
-    facts = f"{exercise.kind.capitalize()} · {exercise.difficulty} · {points} · `{exercise.id}`"
-    task = f"## {number}. {exercise.title}\n\n{facts}\n\n{exercise.task}"
+    facts = exercise.kind.capitalize(), exercise.difficulty, points, f"`{exercise.id}`"
+    task = f"## {number}. {exercise.title}\n\n{' · '.join(filter(None, facts))}\n\n{exercise.task}"
     return [
         _cell("markdown", task, f"{exercise.id}--task"),
         *_given(exercise.given, f"{exercise.id}--given"),

@@ -12,8 +12,9 @@ GIVEN = "### Given"
 
 _HEADER = re.compile(
     r"## (?P<title>.+)\n\s*"
-    r"`(?P<id>[a-z][a-z0-9]*(?:[-_][a-z0-9]+)*)` · (?P<kind>code|derivation|find the mistake)"
-    r" · (?P<difficulty>easy|medium|hard)"
+    r"`(?P<id>[a-z][a-z0-9]*(?:[-_][a-z0-9]+)*)` · "
+    r"(?P<kind>(?:code|derivation|find the mistake)(?= · [a-z])|drill|short answer)"
+    r"(?: · (?P<difficulty>easy|medium|hard))?"
     r" · (?:(?P<written>\d+(?:\.\d+)?) \+ )?(?P<points>\d+(?:\.\d+)?) points?"
     r"[ \t]*\n\s*(?P<task>(?s:.+))"
 )
@@ -160,7 +161,7 @@ def _exercise(cells: list[Any]) -> Exercise:
         id=header["id"],
         title=header["title"].strip(),
         kind=header["kind"],
-        difficulty=header["difficulty"],
+        difficulty=header["difficulty"] or "",
         written=bool(header["written"]) or not check,
         written_points=written,
         checked_points=checked,

@@ -7,11 +7,12 @@ from pathlib import Path
 
 import nbformat
 
+from coursekit.exercises import masters
 from coursekit.grading import _course
-from coursekit.grading.reports import upload
+from coursekit.grading.reports import homework, upload
 from coursekit.grading.running.execute import Runner
 from coursekit.grading.running.sandbox import Sandbox
-from coursekit.grading.setting import compose, master, public, roles
+from coursekit.grading.setting import compose, drills, master, public, roles
 from coursekit.grading.store.folder import Assignment, Choice, write
 from coursekit.grading.store.gradebook import Gradebook
 
@@ -51,7 +52,7 @@ def assign(
     _configure(assignment)
     source = master.load(assignment, handing_out=True)
     with Sandbox(readable=None) as sandbox:
-        if failed := Runner(source, sandbox).failures():
+        if source.has_notebook and (failed := Runner(source, sandbox).failures()):
             name, message = next(iter(failed.items()))
             advice = _unnamed(assignment, source) or "Nothing was handed out."
             raise ValueError(f"the master's solution fails {name}: {message}. {advice}")
@@ -69,13 +70,24 @@ def _hand_out(assignment: Assignment, source: master.Source) -> None:
     for name in names:
         if marker := re.search(rb"BEGIN (SOLUTION|HIDDEN TESTS)", source.files[name]):
             raise ValueError(f"{name} would go out whole, and it has {marker[0].decode()!r} in it")
-    write(assignment.release, nbformat.writes(source.release) + "\n")
+    notebook = nbformat.NotebookNode(source.release)
+    notebook.cells = [cell for cell in notebook.cells if roles.grade_id(cell) not in source.drills]
+    texts = {
+        assignment.page: source.on_page and homework.page(assignment, source),
+        assignment.release: source.has_notebook and nbformat.writes(notebook) + "\n",
+    }
+    for path, text in texts.items():
+        if text:
+            write(path, text)
+        else:
+            path.unlink(missing_ok=True)
     for name in public.files_beside(assignment):
         if name in names:
             write(assignment.release.parent / name, source.files[name])
         else:
             (assignment.release.parent / name).unlink(missing_ok=True)
-    print(", with ".join([f"Hand out {assignment.release}", *names]))
+    paths = " and ".join(str(path) for path, text in texts.items() if text)
+    print(", with ".join([f"Hand out {paths}", *names]))
     print(f"{sum(source.points.values()):g} points: {', '.join(source.exercises)}")
     if note := _unnamed(assignment, source):
         print(note)
@@ -128,23 +140,30 @@ def _choose(assignment: Assignment, only: list[str] | None, seed: str | None) ->
         print("This replaces the earlier hand-out: do not mix the two.")
 
 
-def _composed(assignment: Assignment, only: list[str], seed: str | None) -> nbformat.NotebookNode:
+def _composed(
+    assignment: Assignment, only: list[str], seed: str | None
+) -> tuple[nbformat.NotebookNode, list[compose.Pick]]:
     if not any(":" in pick for pick in only):
         advice = f"pick exercises with --from, or put a master of your own at {assignment.source}"
-        return compose.excerpt(compose.find(assignment.name, advice).pick(only), seed)
+        return compose.excerpt(compose.find(assignment.name, advice).pick(only), seed), []
     chapter = cache(compose.find)
     picks = []
     for name, ids in map(_split, only):
         picks += chapter(name).pick(re.findall(r"[^,\s]+", ids))
-    notebook = compose.mixture(assignment.name, list(dict.fromkeys(picks)), seed)
+    notebook = compose.mixture(assignment.name, picks := list(dict.fromkeys(picks)), seed)
     roles.for_nbgrader(notebook)  # so that a faulty mixture is not written
-    return notebook
+    return notebook, picks
 
 
 def _write_master(assignment: Assignment, only: list[str], seed: str | None) -> None:
-    notebook = _composed(assignment, only, seed)
+    notebook, picks = _composed(assignment, only, seed)
     choice, earlier = Choice(only, seed, master.fingerprint(notebook)), assignment.choice()
-    if (earlier and earlier.fingerprint) != choice.fingerprint and _is_graded(assignment):
+    if not _is_graded(assignment):
+        pairs = zip(masters.parse(notebook).exercises, picks, strict=False)
+        drills.draw(
+            assignment, {e.id: c.drills[n] for e, (c, n) in pairs if e.kind == "drill"}, seed
+        )
+    elif (earlier and earlier.fingerprint) != choice.fingerprint:
         raise ValueError(
             f"{assignment.name} has been graded in {assignment.root}, and other exercises or "
             "another seed would not fit those marks. Use a new --course folder, or another "

@@ -77,6 +77,6 @@ def write_term(root: Path) -> None:
             print(*map(table.printable, term.summary(name, found[name], full[name])), "", sep="\n")
         if not found:
             raise nothing
-        rows = term.rows(found, full, register)
+        rows = term.rows(found, full, register, root)
         write_table(root / "term.csv", table.for_excel(rows), root / ".coursekit" / "term.csv")
     print(f"The table: {root.resolve() / 'term.csv'}")

@@ -45,7 +45,7 @@ def grade(assignment: Assignment, submissions: Path, options: Options) -> None:
     readable = None if options.unconfined else guard.readable([assignment.root, submissions])
     with Sandbox(readable) as sandbox:
         source = master.load(assignment)
-        if not options.unconfined:
+        if source.has_notebook and not options.unconfined:
             guard.require_confinement(sandbox)
         with opened(assignment.root) as log, Gradebook(assignment) as gradebook:
             gradebook.log_changes(log)
@@ -138,7 +138,7 @@ def _report(group: Class, results: list[Result], given: set[str]) -> None:
     rows, options = table.rows(group.source, results), group.log.options(assignment.name)
     lines = news.changes(rows, table.last(assignment)) + news.standing(results, register, given)
     with _unless_open(blocked):
-        feedback.write_all(assignment, results)
+        feedback.write_all(assignment, group.source, results)
         lines.append(f"Feedback: {assignment.feedback_zip}, and the folders beside it")
     with _unless_open(blocked):
         table.write(assignment, group.source, rows)

@@ -1,6 +1,5 @@
 """The table in which the instructor gives an extension, waives a penalty or settles a doubt."""
 
-import csv
 import re
 from contextlib import suppress
 from dataclasses import dataclass
@@ -60,21 +59,7 @@ def add(root: Path, rows: list[list[str]]) -> None:
 
 def read(root: Path) -> list[Adjustment]:
     """Every row. One that cannot be followed is a `ValueError`."""
-    path = root / FILE
-    try:
-        text = path.read_text("utf-8").replace("，", ",") if path.exists() else ""
-        tables = [sheets.split(text, separator) for separator in ",;\t"]
-    except (UnicodeError, csv.Error):
-        raise ValueError(f'{path} is not a table in UTF-8: save it as "CSV UTF-8"') from None
-    for rows in tables:
-        for top, header in enumerate([title.casefold() for title in row] for row in rows):
-            if set(_HEADER[:3]) <= set(header):
-                below = enumerate((dict(zip(header, r, strict=False)) for r in rows), 1)
-                filled = ((n, row) for n, row in below if n > top + 1 and any(row.values()))
-                return [_adjustment(f"{path}, row {n}", row, root) for n, row in filled]
-    if text.strip():
-        raise ValueError(f"{path} needs the header {','.join(_HEADER)}")
-    return []
+    return [_adjustment(*row, root) for row in sheets.own_table(root / FILE, _HEADER, 3)]
 
 
 def _adjustment(where: str, row: dict[str, str], root: Path) -> Adjustment:

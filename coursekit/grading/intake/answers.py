@@ -10,9 +10,8 @@ from nbgrader import utils
 
 from coursekit.exercises.definitions import bound
 from coursekit.exercises.masters import SEED_LINE
-from coursekit.grading.intake.files import Refused
 from coursekit.grading.intake.handout import Handout, plain
-from coursekit.grading.intake.notebooks import Cell
+from coursekit.grading.intake.notebooks import Cell, Refused
 from coursekit.grading.setting.code import statements
 from coursekit.grading.setting.roles import grade_id
 

@@ -12,7 +12,8 @@ from typing import IO
 
 from msgspec.structs import replace
 
-from coursekit.grading.intake import platforms
+from coursekit.grading.intake import pages, platforms
+from coursekit.grading.intake.notebooks import Refused
 from coursekit.grading.intake.platforms import blackboard, brightspace
 from coursekit.grading.store.folder import Assignment, digest
 from coursekit.grading.store.log import Log, Upload
@@ -28,15 +29,11 @@ _LITTER = re.compile(
 _Opener = Callable[[], IO[bytes]]
 
 
-class Refused(Exception):
-    """A file cannot be graded. The message is the reason."""
-
-
 def take_in(submissions: Path, assignment: Assignment, log: Log, encoding: str) -> list[Upload]:
     """Keep a copy of each file, which is only ever read. `encoding` is that of a zip's names."""
     if submissions.is_dir():
         uploads = list(_folder(submissions.resolve(), assignment, log))
-    elif submissions.suffix == ".ipynb" and submissions.is_file():
+    elif submissions.suffix in (".ipynb", ".json") and submissions.is_file():
         uploads = _file(Upload(_name(submissions.name)), partial(io.FileIO, submissions), log)
     else:
         uploads = list(_zip(submissions, encoding, log))
@@ -110,11 +107,16 @@ def _file(upload: Upload, opener: _Opener, log: Log) -> list[Upload]:
                 return found
             raise Refused("it is an empty zip")
     except Refused as error:
-        return [replace(upload, problem=str(error), notebook=suffix == ".ipynb")]
+        page = pages.is_saved(upload.place.name, b"")
+        return [replace(upload, problem=str(error), notebook=page or suffix == ".ipynb", page=page)]
     label = platforms.label(upload.path)
     if label and label.typed and not _has_typing(label.platform, content):
         return []
-    notebook = suffix == ".ipynb" or (b"{" in content[:5] and b'"nbformat"' in content)
+    if pages.is_saved(upload.place.name, content):
+        upload = replace(upload, page=True, made_for=pages.made_for(content))
+    notebook = (
+        upload.page or suffix == ".ipynb" or (b"{" in content[:5] and b'"nbformat"' in content)
+    )
     return [replace(upload, content=log.keep(content), notebook=notebook)]
 
 
@@ -165,14 +167,18 @@ def _has_typing(platform: str, content: bytes) -> bool:
 def _named(uploads: list[Upload], assignment: str) -> list[Upload]:
     """A file is called by its own name, or by its folder's if it has the name that we gave it.
 
-    Any other file in a folder with one student's notebooks is that student's.
+    Saved answers that have their page's name go with such a notebook beside them, or else by
+    their ID. Any other file in a folder with one student's notebooks is that student's.
     """
     called, students = {}, defaultdict(set)
+    personal = {u.place.parent for u in uploads if is_ours(u.place.name, assignment)}
     for upload in uploads:
         path = PurePosixPath(upload.path)
         folder = path.parent.parent if path.parent.name == assignment else path.parent
         ours = is_ours(path.name, assignment) or path.name.casefold() == f"{assignment}.zip"
         own = path.parent / path.stem.removesuffix(".ipynb")
+        if upload.page and (id := re.match(rf"{assignment}-(.+)-answers\b", path.name)):
+            ours, own = path.parent in personal, path.parent / id[1]
         called[upload] = folder if ours and folder.name else own
         if upload.notebook:
             students[folder].add(called[upload])

@@ -16,11 +16,15 @@ _RECORDED = "with check.recorded("  # how a check starts in the site's download
 
 
 class Handout:
-    """`slots` are the positions of the answers, and `top` is that of the first exercise."""
+    """`slots` are the positions of the answers, and `top` is that of the first exercise.
+
+    `places` has them by grade ID, and those of the drills too, which no notebook can answer.
+    """
 
     def __init__(self, source: Source) -> None:
         self.master, self.cells = source.master.cells, source.release.cells
-        self.slots = [i for i, cell in enumerate(self.cells) if utils.is_solution(cell)]
+        self.places = {grade_id(c): i for i, c in enumerate(self.cells) if utils.is_solution(c)}
+        self.slots = [i for name, i in self.places.items() if name not in source.drills]
         self.stubs = {plain(self.cells[i].source) for i in self.slots}
         self.defines = [bound(c.source) if c.cell_type == "code" else set() for c in self.cells]
         tasks = {i: task for i, c in enumerate(self.cells) if (task := _TASK.match(c.source))}

@@ -41,7 +41,7 @@ def owners(
     if len(found) > 1:
         return found, f"it fits several on the roster: {described}"
     for key in () if found & possible or by_platform else found:
-        if other := _like_an_id(path, register.people[key].id):
+        if other := like_an_id(path, register.people[key].id):
             return found, f"it has the name of {described}, but the ID {other}"
     return _settled(found)
 
@@ -85,7 +85,7 @@ def _by_id(register: Register, path: str, label: Label | None) -> tuple[set[str]
     return _longest(register.by_id, sure), _longest(register.by_id, ids)
 
 
-def _like_an_id(path: str, id: str) -> str:
+def like_an_id(path: str, id: str) -> str:
     """A part of a file's name that has this ID's pattern of letters and digits."""
     if not re.fullmatch(r"[a-z]*\d{3,}[a-z]*", id := folded(id)):
         return ""

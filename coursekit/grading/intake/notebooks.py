@@ -10,7 +10,6 @@ from nbformat import from_dict
 from nbgrader import utils
 
 from coursekit.exercises.check import PASSED
-from coursekit.grading.intake.files import Refused
 from coursekit.grading.store.folder import digest
 
 _FORMATS = {b"%PDF": "a PDF", b"PK\x03\x04": "a zip or Office file", b"<!DOCTYPE": "a web page"}
@@ -19,6 +18,10 @@ _IMAGES = ("image/png", "image/jpeg", "image/gif")
 BASE64 = r"[A-Za-z0-9+/=\s]+"
 _EMBEDDED = re.compile(rf"data:({'|'.join(_IMAGES)});base64,({BASE64})")  # as Colab pastes one
 _TAG = re.compile(r"""<img\b[^<>]*?\bsrc=["']([^"'<>]+)["'][^<>]*>""")
+
+
+class Refused(Exception):
+    """A file cannot be graded. The message is the reason."""
 
 
 @dataclass(frozen=True, eq=False)

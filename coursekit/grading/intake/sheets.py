@@ -68,6 +68,24 @@ def read(export: Export) -> Sheet:
     raise ValueError(f"the roster {export.title}: {_NO_HEADER}")
 
 
+def own_table(path: Path, titles: list[str], needed: int) -> list[tuple[str, dict[str, str]]]:
+    """The rows of a table that the instructor may keep, each with its place for a message."""
+    try:
+        text = path.read_text("utf-8").replace("，", ",") if path.exists() else ""
+        tables = [split(text, separator) for separator in ",;\t"]
+    except (UnicodeError, csv.Error):
+        raise ValueError(f'{path} is not a table in UTF-8: save it as "CSV UTF-8"') from None
+    for rows in tables:
+        for top, header in enumerate([title.casefold() for title in row] for row in rows):
+            if set(titles[:needed]) <= set(header):
+                below = enumerate((dict(zip(header, r, strict=False)) for r in rows), 1)
+                filled = ((n, row) for n, row in below if n > top + 1 and any(row.values()))
+                return [(f"{path}, row {n}", row) for n, row in filled]
+    if text.strip():
+        raise ValueError(f"{path} needs the header {','.join(titles)}")
+    return []
+
+
 def split(text: str, separator: str, strict: bool = False) -> list[list[str]]:
     lines = io.StringIO(text.removeprefix(BOM), newline="")
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)

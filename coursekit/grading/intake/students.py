@@ -32,6 +32,7 @@ class Student:
     by_hand: list[ByHand] = field(default_factory=list)
     may_own: list[Arrival] = field(default_factory=list)  # nobody's files that could be theirs
     adjustments: dict[str, str] = field(default_factory=dict)  # by kind
+    foreign: set[str] = field(default_factory=set)  # the keys of files made under another's ID
 
     @cached_property
     def ranked(self) -> list[list[Upload]]:
@@ -78,6 +79,7 @@ def sort_out(
         if student.arrivals or student.adjustments or key in register.section_of:
             found.append(student)
     _tell_apart(found)
+    _find_foreign(found, register, [row for row in rows if row.kind == "owns"])
     return sorted(found, key=lambda student: (student.name.casefold(), student.id, student.key))
 
 
@@ -101,6 +103,8 @@ class _Roll:
         if not keys and not label:  # a zip may be a section's, and a photo beside its notebook
             path = str(upload.place) if upload.notebook else f"{upload.name}/{upload.inner}."
             keys, objection = matching.owners(register, path, name, position, upload.id)
+        if not keys and not label and upload.made_for:
+            keys, objection = matching.owners(register, "", name, position, upload.made_for)
         if not objection:
             return list(map(self.enrolled, sorted(keys)))
         student = self._unenrolled(upload)
@@ -172,6 +176,28 @@ def _not_canvas(uploads: list[Upload], assignment: str) -> set[str]:
             endings[label.name.casefold()].append(label.own_name)
     common = {name for name, own in endings.items() if 2 * len(own) >= len(notebooks)}
     return {name for name in common if len(set(endings[name])) > 1}
+
+
+def _find_foreign(students: list[Student], register: Register, claims: list[Adjustment]) -> None:
+    """A file's ID is another's unless it is known to be its owner's, or nothing says otherwise."""
+    owners, files = defaultdict(list), defaultdict(set)
+    for student in students:
+        for upload in (arrival.upload for arrival in student.arrivals if arrival.upload.made_for):
+            owners[upload].append(student)
+            files[plain_id(upload.made_for)].add(student.key)
+    by_roster = any(register.by_id.get(id) for id in files)
+    for upload, group in owners.items():
+        id, keys = plain_id(upload.made_for), {student.key for student in group}
+        own = [plain_id(student.id or student.name) for student in group]
+        if (
+            id in own
+            or keys & register.by_id.get(id, set())
+            or any(c.names(upload) for c in claims)
+        ):
+            continue
+        if by_roster or files[id] - keys or any(matching.like_an_id(id, each) for each in own):
+            for student in group:
+                student.foreign.add(upload.key)
 
 
 def _tell_apart(students: list[Student]) -> None:

@@ -8,13 +8,14 @@ import ast
 import builtins
 import re
 import textwrap
+from collections import defaultdict
 from dataclasses import dataclass, field
 
-from coursekit.grading.intake import answers, notebooks, platforms
+from coursekit.grading.intake import answers, notebooks, pages, platforms
 from coursekit.grading.intake.answers import Work
-from coursekit.grading.intake.files import ARCHIVES, Refused
+from coursekit.grading.intake.files import ARCHIVES
 from coursekit.grading.intake.handout import Handout, plain
-from coursekit.grading.intake.notebooks import Cell
+from coursekit.grading.intake.notebooks import Cell, Refused
 from coursekit.grading.intake.students import Student
 from coursekit.grading.setting.master import Source
 from coursekit.grading.store.log import Log, Upload
@@ -54,7 +55,12 @@ def read(student: Student, source: Source, handout: Handout, log: Log) -> Submis
                 raise Refused(upload.problem)
             if (content := log.content(upload.content)) is None:
                 raise Refused("the course has lost its copy, so grade its folder again")
-            if upload.notebook:
+            if upload.page:
+                cells = {handout.places[n]: c for n, c in pages.answers(content, source).items()}
+                found.append(_Notebook(upload, Work(defaultdict(list, cells), has=set(cells)), age))
+            elif b'content="coursekit-homework"' in content[:1000]:
+                submission.refused[upload] = "it is the page itself: press Save my answers in it"
+            elif upload.notebook:
                 work = answers.sort_out(notebooks.cells(content, source.name), handout)
                 found.append(_Notebook(upload, work, age))
             elif content not in source.files.values():
@@ -63,17 +69,20 @@ def read(student: Student, source: Source, handout: Handout, log: Log) -> Submis
             faulty[upload], submission.refused[upload] = age, str(error)
     submission.others = {upload: _own_name(upload, ranked) for upload in others.values()}
     answered = [each for each in found if each.work.answered]
-    counted = _merge(submission, answered or found, handout, together)
+    in_use = [each for each in found if each.work.answered or not _like(each.upload, answered)]
+    counted = _merge(submission, in_use, handout, together)
     submission.dropped = [each.upload for each in answered if _is_dropped(each, submission.work)]
     for each in (each for each in found if each not in counted):
-        kind = "duplicate" if each.age <= counted[0].age else "an older upload"
+        better = (_like(each.upload, counted) or counted)[0]
+        kind = "duplicate" if each.age <= better.age else "an older upload"
         kind += " with more answers" * (each.work.answered > submission.work.answered)
-        name = counted[0].upload.place.name
+        name = better.upload.place.name
         submission.refused[each.upload] = f"{kind}, this student also handed in {name}"
         if not each.work.answered and any(each.work.words.values()):
             faulty[each.upload] = each.age
-    newest = counted[0].age if counted else len(ranked)
-    submission.unread = [u for u, age in faulty.items() if is_unread(u, age > newest)]
+    for upload, age in faulty.items():
+        rivals = _like(upload, counted) if upload.notebook else counted
+        submission.unread += [upload] * is_unread(upload, bool(rivals) and age > rivals[0].age)
     _lift_helpers(submission.work, handout)
     return submission
 
@@ -81,6 +90,11 @@ def read(student: Student, source: Source, handout: Handout, log: Log) -> Submis
 def is_unread(refused: Upload, older: bool) -> bool:
     """Whether a refused file might have counted, where the notebook that does is newer or not."""
     return not (older and (refused.notebook or refused.place.suffix.casefold() in ARCHIVES))
+
+
+def _like(upload: Upload, found: list[_Notebook]) -> list[_Notebook]:
+    """A page's file and a notebook complete each other, so each replaces only its like."""
+    return [each for each in found if each.upload.page == upload.page]
 
 
 def _is_dropped(notebook: _Notebook, work: Work) -> bool:
@@ -95,12 +109,15 @@ def _merge(
     """Each answer is from the newest notebook with its exercise; of equals, from the fullest."""
     found = sorted(found, key=lambda each: (each.age, -each.work.answered, -each.upload.modified))
     work, used = submission.work, []
-    for slot in handout.slots:
+    for slot in handout.places.values():
         holders = [each for each in found if slot in each.work.has]
-        if together:
-            holders = [each for each in holders if each.work.answers[slot]] or holders
+        filled = [each for each in holders if each.work.answers[slot]]
+        holders = (
+            filled if together else [h for h in holders if _like(h.upload, filled)]
+        ) or holders
         if not holders:
-            submission.doubts[slot] = "it is in no notebook that was handed in"
+            sort = "notebook" if slot in handout.slots else "file from its page"
+            submission.doubts[slot] = f"it is in no {sort} that was handed in"
             continue
         equals = [each for each in holders if each.age == holders[0].age]
         versions: dict[str, _Notebook] = {}

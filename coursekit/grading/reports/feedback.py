@@ -1,45 +1,35 @@
 """Each student's page: one file that loads nothing, and holds none of the master's code."""
 
 import json
-import mimetypes
-import re
 import zipfile
-from base64 import b64encode
 from collections.abc import Iterator
-from contextlib import suppress
-from pathlib import Path
 from typing import Any
-from urllib.parse import quote, unquote
 
-from markdown_it import MarkdownIt
-from markupsafe import Markup, escape
-from mdit_py_plugins.dollarmath import dollarmath_plugin
+from markupsafe import Markup
 from nbformat import NotebookNode, v4
-from nbgrader import utils
 
 from coursekit import web
-from coursekit.drills.prose import mathml
 from coursekit.grading.intake import platforms
 from coursekit.grading.intake.files import RECEIPTS
+from coursekit.grading.reports import homework, prose
 from coursekit.grading.reports.scores import Result, number
 from coursekit.grading.reports.table import listed, printable
-from coursekit.grading.running.rebuild import PICTURES
+from coursekit.grading.setting.master import Source
 from coursekit.grading.setting.roles import answers_by_mark, exercise_of, grade_id
 from coursekit.grading.store.folder import Assignment, write
-from coursekit.grading.store.gradebook import Graded
+from coursekit.grading.store.log import Mark
 
-_LONGEST_FORMULA = 1000
 _STYLE = Markup(web.standalone("feedback/feedback.css"))
 
 
-def write_all(assignment: Assignment, results: list[Result]) -> None:
+def write_all(assignment: Assignment, source: Source, results: list[Result]) -> None:
     """Write the pages, and a zip of them under the names that the platform wants."""
     results = [r for r in results if r.student.arrivals and not r.student.objection]
     partial = assignment.feedback_zip.with_name(f".{assignment.name}.partial")
     partial.parent.mkdir(exist_ok=True)
     with zipfile.ZipFile(partial, "w", zipfile.ZIP_DEFLATED) as archive:
         for result in results:
-            account, page = result.student.account, _page(assignment, result)
+            account, page = result.student.account, _page(assignment, source, result)
             write(target := assignment.file("feedback", account, ".html"), page)
             for receipt in map(assignment.file("submitted", account).with_name, RECEIPTS):
                 if receipt.exists():  # `nbgrader release_feedback` addresses the page with these
@@ -60,15 +50,15 @@ def _name_in_zip(result: Result) -> str:
     return printable(next(names, f"{result.student.account}.html"))
 
 
-def _page(assignment: Assignment, result: Result) -> str:
+def _page(assignment: Assignment, source: Source, result: Result) -> str:
     sections = []
     if result.graded:
         path = assignment.file("autograded", result.student.account)
         notebook = v4.to_notebook_json(json.loads(path.read_bytes()))
-        sections = list(_sections(result, result.graded, notebook, path.parent))
+        sections = list(_sections(assignment, source, result, notebook))
     return web.render(
         "feedback/page.html",
-        style=_STYLE,
+        style=homework.STYLE if source.drills else _STYLE,
         assignment=assignment.name,
         result=result,
         number=number,
@@ -79,15 +69,17 @@ def _page(assignment: Assignment, result: Result) -> str:
 
 
 def _sections(
-    result: Result, graded: Graded, notebook: NotebookNode, folder: Path
+    assignment: Assignment, source: Source, result: Result, notebook: NotebookNode
 ) -> Iterator[dict[str, Any]]:
+    graded, folder = result.graded, assignment.file("autograded", result.student.account).parent
+    assert graded
     cells, marks = {grade_id(cell): cell for cell in notebook.cells}, answers_by_mark(notebook)
     for exercise, standing in result.exercises.items():
         lines, answers, ids = [], [], []
         for name in (name for name in marks if exercise_of(name) == exercise):
             own = list(map(grade_id, marks[name]))
             ids += [*own, name]
-            given = list(filter(_is_answered, marks[name]))
+            given = list(filter(prose.is_answered, marks[name]))
             answers += given
             if given or not own:
                 failed = (i for i in dict.fromkeys([*own, name]) if i in graded.messages)
@@ -100,51 +92,24 @@ def _sections(
         title = task.source.partition("\n")[0].lstrip("# ") if task else exercise
         comments = (result.comments[i].text for i in dict.fromkeys(ids) if i in result.comments)
         yield dict(
-            title=Markup(_MARKDOWN.renderInline(title)),
+            title=Markup(prose.TYPED.renderInline(title)),
             standing=standing,
             lines=list(dict.fromkeys(lines)),
-            comments=[Markup(_MARKDOWN.render(text)) for text in comments if text],
-            answers=[_answer(cell, folder) for cell in answers],
+            comments=[Markup(prose.TYPED.render(text)) for text in comments if text],
+            answers=[prose.answer(cell, folder) for cell in answers],
+            is_drill=f"{exercise}--written" in source.drills,
+            **_scoring(assignment, source, result.marks.get(f"{exercise}--written")),
         )
 
 
-def _is_answered(cell: NotebookNode) -> bool:
-    return cell.metadata.nbgrader.get("checksum") != utils.compute_checksum(cell)
-
-
-def _answer(cell: NotebookNode, folder: Path) -> Markup:
-    if cell.cell_type == "code":
-        return Markup("<pre>{}</pre>").format(cell.source)
-    pictures = {
-        f"attachment:{name}": f"data:{kind};base64,{data}"
-        for name, forms in cell.get("attachments", {}).items()
-        for kind, data in forms.items()
-    }
-    for path in folder.iterdir():
-        kind = mimetypes.guess_type(path.name)[0]
-        if kind in PICTURES and quote(path.name) in cell.source:
-            pictures[path.name] = f"data:{kind};base64,{b64encode(path.read_bytes()).decode()}"
-    return Markup(_MARKDOWN.render(cell.source, {"pictures": pictures}))
-
-
-def _formula(tex: str, how: dict[str, Any]) -> str:
-    """The converter can be crashed by deep nesting, which length or a macro allows."""
-    with suppress(ValueError):
-        if len(tex) <= _LONGEST_FORMULA and not re.search(r"\\(\w*command|[gex]?def|let)\b", tex):
-            return mathml(tex, how["display_mode"])
-    return str(Markup("<code>{}</code>").format(tex))
-
-
-def _picture(renderer: Any, tokens: Any, i: int, options: Any, env: dict[str, Any]) -> str:
-    """One that was pasted in or handed in. Any other address stays text."""
-    name = unquote(tokens[i].attrs["src"])
-    address = env.get("pictures", {}).get(name)
-    picture = Markup('<img src="{}" alt="Your picture">').format(address)
-    return str(picture if address else escape(name))
-
-
-_MARKDOWN = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable("table")
-_MARKDOWN.disable(["link", "autolink", "reference"]).add_render_rule("image", _picture)
-_MARKDOWN.use(
-    dollarmath_plugin, allow_labels=False, allow_digits=False, double_inline=True, renderer=_formula
-)
+def _scoring(assignment: Assignment, source: Source, mark: Mark | None) -> dict[str, Any]:
+    """The question, its scoring points and its model answer, once it is marked by those points."""
+    if not mark or mark.ticks is None:
+        return {"scoring": []}
+    (model, scoring), ticks = source.model(mark.cell), dict(mark.ticks)
+    cells = [*source.task(exercise_of(mark.cell))[:1], model]
+    *question, answer = (prose.html(cell, assignment.source.parent, True) for cell in cells)
+    points = [
+        (Markup(prose.OWN.renderInline(p)), p in ticks) for p in dict.fromkeys([*scoring, *ticks])
+    ]
+    return {"question": question, "model": answer, "scoring": points}

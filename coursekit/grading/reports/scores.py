@@ -4,12 +4,14 @@ It is final only if all that the student handed in was read, and every point was
 by a check or by the instructor.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from coursekit.grading.intake import adjustments
 from coursekit.grading.intake.students import Student
 from coursekit.grading.reports.late import Policy
+from coursekit.grading.running import shapes
 from coursekit.grading.setting.master import Source
 from coursekit.grading.setting.roles import exercise_of
 from coursekit.grading.store.gradebook import Graded
@@ -38,6 +40,7 @@ class Result:
     comments: dict[str, Comment] = field(default_factory=dict)
     waiting: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)  # about the whole
+    copies: list[str] = field(default_factory=list)  # notes, which cost nothing
     late: bool = False
     penalty: float = 0.0
 
@@ -89,6 +92,7 @@ def results(
         result.penalty = round(max(0, min(penalty or 0, result.earned)), 2)
         result.doubts = [doubt] * bool(doubt) + list(_unsettled(student, graded, source))
         found.append(result)
+    _note_copies(found, source)
     return found
 
 
@@ -121,6 +125,23 @@ def _add_up(result: Result, graded: Graded, others: set[str]) -> None:
         result.waiting += [name] * (score is None or bool(doubt))
 
 
+def _note_copies(found: list[Result], source: Source) -> None:
+    """The members of a group share one file, and that is no copy."""
+    alike: dict[tuple[str, str], list[tuple[Result, Upload]]] = defaultdict(list)
+    for result, graded in ((result, result.graded) for result in found if result.graded):
+        for name in filter(graded.shapes.get, source.points):
+            holder = graded.counted[graded.holders.get(name, 0)]
+            alike[name, graded.shapes[name]].append((result, holder))
+    for (name, code), group in alike.items():
+        model = "the master's solution" * (code == shapes.shape(source.model(name)[0].source))
+        model = "the book's solution" if code in shapes.in_the_book() else model
+        for result, own in group:
+            others = [other.student.title for other, upload in group if upload != own]
+            names = ", ".join(others[:3]) + f" and {len(others) - 3} more" * (len(others) > 3)
+            if model or others:
+                result.copies.append(f"{name} matches {model or f'the answer of {names}'}")
+
+
 def _doubt(mark: Mark, answer: str, points: float) -> str:
     if mark.answer != answer:
         return "the answer has changed since you marked it"
@@ -140,6 +161,9 @@ def _unsettled(student: Student, graded: Graded, source: Source) -> Iterator[str
     for upload in (arrival.upload for arrival in student.arrivals):
         if upload.key in graded.unread:
             yield f"{upload.place} was not read, so grade a sound copy, or {ignoring(upload)}"
+        if upload.key in student.foreign and upload in graded.counted:
+            settle = student.advice(source.name, f"owns {adjustments.code(upload)}")
+            yield f"{upload.place} was made under the ID {upload.made_for}; if it counts, {settle}"
         if upload.key in graded.dropped:
             yield (
                 f"the earlier {upload.place} has answers that are now blank, so "

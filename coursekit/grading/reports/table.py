@@ -38,7 +38,7 @@ def status(result: Result) -> str:
     if result.excused or not result.graded:
         return "excused"
     if not any(upload.notebook for upload in result.graded.counted) and result.score is None:
-        return "not graded: it is a PDF, a picture or the like, so mark it in Formgrader"
+        return "not graded: it is a PDF, a picture or the like, so mark it with `coursekit mark`"
     parts = ["graded" if result.is_final else "needs a look"]
     if result.unmarked:
         parts = [f"needs marking: {', '.join(result.unmarked)}"]
@@ -48,7 +48,7 @@ def status(result: Result) -> str:
     parts += [f"look at this work: {doubt}" for doubt in result.doubts]
     if len(listed(result)) < len(result.refused):
         parts.append("replaces a file from an earlier folder or zip")
-    return "; ".join(parts + result.graded.notes)
+    return "; ".join(parts + result.graded.notes + result.copies)
 
 
 def last(assignment: Assignment) -> list[list[str]]:

@@ -2,20 +2,27 @@
 
 import re
 from collections import Counter, defaultdict
+from pathlib import Path
 from statistics import fmean
 
+from natsort import natsorted
 from tabulate import tabulate
 
+from coursekit.grading.intake.names import plain_id
 from coursekit.grading.intake.rosters import Register
+from coursekit.grading.reports import weights
 from coursekit.grading.reports.scores import Result, number
 from coursekit.grading.setting.roles import exercise_of
 from coursekit.interactive.text import as_cell
 
 
 def rows(
-    results: dict[str, list[Result]], full: dict[str, float], register: Register
+    results: dict[str, list[Result]], full: dict[str, float], register: Register, root: Path
 ) -> list[list[str]]:
-    """A header, and a row for each student. Both dictionaries are by assignment."""
+    """A header, and a row for each student. Both dictionaries are by assignment.
+
+    With the weights in `root`, each row ends with a final mark, and the rows go by section.
+    """
     students: dict[str, dict[str, Result]] = defaultdict(dict)
     for name, found in results.items():
         for result in found:
@@ -23,19 +30,28 @@ def rows(
             key = student.key if student.enrolled or student.id else student.title.casefold()
             students[student.key if name in students[key] else key][name] = result
     sections = len(register.sections) > 1
+    ids = {plain_id(r.student.id): {key} for key, own in students.items() for r in own.values()}
+    columns = weights.read(root, full, ids | register.by_id)
+    added = {f"{c.title} ({c.full:g})": c.marks for c in columns if c.marks is not None}
     table = []
-    for own in students.values():
+    for key, own in students.items():
         student = next(iter(own.values())).student
         scores = [own[name].score if name in own else None for name in full]
         owed = [full[name] for name in full if name not in own or not own[name].excused]
-        notes = "; ".join(f"{name}: {note}" for name in full for note in _notes(own.get(name)))
+        notes = [f"{name}: {note}" for name in full for note in _notes(own.get(name))]
+        notes += [f"{title}: no mark" for title, marks in added.items() if key not in marks]
+        more = [*(marks.get(key) for marks in added.values()), weights.final(columns, key, own)]
+        ending = [m if isinstance(m, str) else number(m) for m in more] * bool(columns)
         names = [student.name if student.id else student.title, student.id]
         section = [register.section_of.get(student.key, "")] * sections
         totals = map(number, [*scores, sum(filter(None, scores)), sum(owed)])
-        table.append([*map(as_cell, names), *totals, notes, *section])
+        table.append([*map(as_cell, names), *totals, "; ".join(notes), *section, *ending])
     titles = [f"{name} ({points:g})" for name, points in full.items()]
     header = ["student", "id", *titles, "total", "max_total", "notes", *["section"] * sections]
-    return [header, *sorted(table, key=lambda row: (row[0].casefold(), row[1]))]
+    table.sort(key=lambda row: (row[0].casefold(), row[1]))
+    if columns and sections:
+        table = natsorted(table, key=lambda row: row[len(header) - 1])
+    return [header + [*map(as_cell, added), "final"] * bool(columns), *table]
 
 
 def summary(name: str, results: list[Result], full: float) -> list[str]:

@@ -9,8 +9,7 @@ from nbgrader import utils
 
 from coursekit.exercises.definitions import bound
 from coursekit.exercises.namespaces import answered
-from coursekit.grading.intake.files import Refused
-from coursekit.grading.intake.notebooks import BASE64
+from coursekit.grading.intake.notebooks import BASE64, Refused
 from coursekit.grading.running.messages import Reply, Request
 from coursekit.grading.running.sandbox import Died, Kernel, Sandbox
 from coursekit.grading.setting.code import portable, statements

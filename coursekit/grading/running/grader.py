@@ -3,13 +3,14 @@
 import json
 import shutil
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from functools import cached_property
 
 from tqdm import tqdm
 
 from coursekit.content.cores import kernels_at_once
+from coursekit.drills.marker import Node
 from coursekit.grading.intake.students import Student
 from coursekit.grading.running.marking import Marker, Outcome
 from coursekit.grading.running.sandbox import Sandbox
@@ -36,14 +37,14 @@ class Grader:
             self._withdraw(account)
         due = [student for student in working.values() if not self._is_current(student, source)]
         if due:
-            refused |= self._run(due, source, sandbox)
+            with Node() if source.drills else nullcontext() as node:
+                refused |= self._run(due, Marker(source, sandbox, self.log, node), sandbox)
         print(f"Students run: {len(due)}")
         return refused
 
-    def _run(self, due: list[Student], source: Source, sandbox: Sandbox) -> _Refused:
+    def _run(self, due: list[Student], marker: Marker, sandbox: Sandbox) -> _Refused:
         pool, refused = ThreadPoolExecutor(kernels_at_once()), _Refused()
         try:
-            marker = Marker(source, sandbox, self.log)
             pending = {pool.submit(marker.mark, student): student for student in due}
             done = as_completed(pending)
             for future in tqdm(done, "Grading", len(due), unit=" students"):

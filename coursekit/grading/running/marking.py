@@ -7,16 +7,19 @@ from pathlib import PurePosixPath
 from nbformat import NotebookNode
 from nbgrader import utils
 
+from coursekit.drills.marker import Node
 from coursekit.exercises.definitions import bound
 from coursekit.exercises.namespaces import answered
 from coursekit.grading.intake import together
-from coursekit.grading.intake.files import Refused
 from coursekit.grading.intake.handout import Handout
+from coursekit.grading.intake.notebooks import Refused
 from coursekit.grading.intake.students import Student
 from coursekit.grading.intake.together import Submission
+from coursekit.grading.running import drills
 from coursekit.grading.running.execute import HIDDEN, Runner
 from coursekit.grading.running.rebuild import explain, file_names, rebuild
 from coursekit.grading.running.sandbox import Died, Sandbox
+from coursekit.grading.running.shapes import shape
 from coursekit.grading.setting.master import Source
 from coursekit.grading.setting.roles import answers_by_mark, grade_id, is_check, is_marked
 from coursekit.grading.store.folder import digest
@@ -38,11 +41,11 @@ class Outcome:
 
 
 class Marker:
-    def __init__(self, source: Source, sandbox: Sandbox, log: Log) -> None:
-        self._source, self._log = source, log
+    def __init__(self, source: Source, sandbox: Sandbox, log: Log, node: Node | None) -> None:
+        self._source, self._log, self._node = source, log, node
         self._handout, self._runner = Handout(source), Runner(source, sandbox)
-        self._broken = self._runner.failures()
-        self._all_checked = all(map(is_check, filter(is_marked, source.master.cells)))
+        self._broken = self._runner.failures() if source.has_notebook else {}
+        self._all_checked = all(map(self._is_checked, filter(is_marked, source.master.cells)))
 
     def mark(self, student: Student) -> Outcome:
         """Whatever one student's files do, the rest of the class is graded."""
@@ -62,11 +65,15 @@ class Marker:
         names = file_names(list(submission.others.values()))
         notebook = rebuild(submission.work, self._source, names)
         try:
-            messages = self._runner.run(notebook.cells, self._scratch(submission))
+            marked, messages = self._drills(notebook, submission), {}
+            if self._source.has_notebook:
+                messages = self._runner.run(notebook.cells, self._scratch(submission))
         except Refused as error:
             return Outcome(submission.refused | dict.fromkeys(counted, str(error)))
         graded = Graded(student.basis, self._source.digest, counted, self._source.points)
         graded.messages = messages
+        graded.checked = {name: drill.score for name, drill in marked.items()}
+        graded.doubts = {name: drill.doubt for name, drill in marked.items() if drill.doubt}
         if submission.work.other_seed:
             graded.notes = ["written with another seed, graded with this one"]
         graded.dropped = [upload.key for upload in submission.dropped]
@@ -80,6 +87,24 @@ class Marker:
         files = dict(zip(names, submission.others, strict=True))
         return Outcome(submission.refused, graded, notebook, files)
 
+    def _drills(self, notebook: NotebookNode, given: Submission) -> dict[str, drills.Marked]:
+        """Each drill's cell becomes the HTML of the student's own question, marked."""
+        marked = {}
+        for cell in (cell for cell in notebook.cells if grade_id(cell) in self._source.drills):
+            name, slot = grade_id(cell), self._handout.places[grade_id(cell)]
+            if self._node and (upload := given.holders.get(slot)):
+                typed = "".join(answer.text for answer in given.work.answers[slot])
+                bank, points = self._source.drills[name], self._source.points[name]
+                marked[name] = drills.mark(self._node, bank, upload.made_for, typed, points)
+                cell.source, cell.metadata = (
+                    marked[name].html,
+                    NotebookNode(cell.metadata, drill=True),
+                )
+        return marked
+
+    def _is_checked(self, cell: NotebookNode) -> bool:
+        return is_check(cell) or grade_id(cell) in self._source.drills
+
     def _score(
         self,
         graded: Graded,
@@ -89,7 +114,7 @@ class Marker:
         given: Submission,
     ) -> None:
         name, ids = grade_id(cell), list(map(grade_id, answers))
-        slots = [i for i in self._handout.slots if grade_id(self._handout.cells[i]) in ids]
+        slots = [self._handout.places[id] for id in ids]
         for slot in given.holders.keys() & slots:
             graded.holders |= dict.fromkeys([name, *ids], graded.counted.index(given.holders[slot]))
         doubts = [given.doubts[i] for i in slots if i in given.doubts and given.notebooks]
@@ -99,7 +124,10 @@ class Marker:
             extras = given.work.extras
             seen += [[extra.text, None] for i in sorted(extras) for extra in extras[i]]
         graded.answers[name] = digest([*seen, *doubts, *elsewhere.values()])
-        score = graded.checked[name] = _checked(cell) if given.notebooks else None
+        if answers and is_check(cell):
+            stub = "\n".join(self._handout.cells[i].source for i in slots)
+            graded.shapes[name] = shape("\n".join(each.source for each in answers), stub)
+        score = graded.checked.setdefault(name, _checked(cell) if given.notebooks else None)
         if score is not None and score < graded.points[name]:
             errors = _errors([*answers, cell])
             if any(error.startswith("NameError") for error in errors):  # as after a failed import
@@ -126,7 +154,7 @@ class Marker:
         blank, papers = not any(given.work.answers[i] for i in slots), dict[str, str]()
         for upload in given.others:
             if upload.place.suffix != ".py":  # which is for the written answers, if there are any
-                may_answer = not is_check(cell) or self._all_checked
+                may_answer = not self._is_checked(cell) or self._all_checked
             else:
                 code = (self._log.content(upload.content) or b"").decode(errors="replace")
                 may_answer = blank and is_check(cell) and (not asked or bool(bound(code) & asked))

@@ -32,7 +32,7 @@ def rebuild(work: Work, source: Source, files: list[str]) -> NotebookNode:
     """The assignment with its hidden tests. The `files` are listed under each written answer."""
     cells, unlisted = [], bool(files)
     for i, ours in enumerate(source.unsolved.cells):
-        cells += [_new(extra.kind, [extra], files) for extra in work.extras[i]]
+        cells += _added(work.extras[i], files)
         cell = from_dict(ours)
         if answers := list({answer.text: answer for answer in work.answers[i]}.values()):
             if cell.cell_type == "code":  # copies run in turn, as they would for the student
@@ -41,9 +41,14 @@ def rebuild(work: Work, source: Source, files: list[str]) -> NotebookNode:
             cell = _new(cell.cell_type, answers, files)
             cell.metadata = ours.metadata
         cells.append(cell)
-        if files and utils.is_solution(cell) and cell.cell_type != "code":
+        if (
+            files
+            and utils.is_solution(cell)
+            and cell.cell_type != "code"
+            and grade_id(cell) not in source.drills
+        ):
             cells, unlisted = [*cells, _listing(files)], False
-    cells += [_new(extra.kind, [extra], files) for extra in work.extras[len(source.unsolved.cells)]]
+    cells += _added(work.extras[len(source.unsolved.cells)], files)
     cells += [_listing(files)] * unlisted
     for number, cell in enumerate(cells):
         cell.id = f"cell-{number}"
@@ -69,6 +74,10 @@ def _listing(files: list[str]) -> NotebookNode:
 
 def _markdown(html: str) -> NotebookNode:
     return NotebookNode(cell_type="markdown", source=str(html), metadata={})
+
+
+def _added(extras: list[Cell], files: list[str]) -> list[NotebookNode]:
+    return [NotebookNode(_new(e.kind, [e], files), metadata={"added": True}) for e in extras]
 
 
 def _new(kind: str, cells: list[Cell], files: list[str]) -> NotebookNode:

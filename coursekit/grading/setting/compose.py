@@ -5,14 +5,16 @@ import copy
 import re
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from nbformat import NotebookNode, v4
 
 from coursekit.content.files import ROOT
+from coursekit.drills import homework
 from coursekit.exercises import copies, masters
 from coursekit.exercises.definitions import bound
-from coursekit.grading.setting import master
+from coursekit.grading.setting import drills, master
 from coursekit.grading.setting.code import statements
 
 MASTERS = ROOT / "chapters" / "exercises"
@@ -23,6 +25,7 @@ class Chapter:
     """A master's opening cells, and each exercise with its cells, by ID."""
 
     name: str
+    source: str  # of its drills: a chapter's name, or a path
     opening: list[NotebookNode]
     exercises: dict[str, masters.Exercise]
     cells: dict[str, list[NotebookNode]]
@@ -32,14 +35,26 @@ class Chapter:
         """The opening code, but for the seed."""
         return masters.SEED_LINE.sub("", _text(self.opening, "code")).strip()
 
+    @cached_property
+    def drills(self) -> dict[str, homework.Item]:
+        """A drill goes by its name, or by `drill-NAME` if an exercise has that."""
+        offered = homework.offered(self.source).items()
+        return {
+            id if i.kind == "question" or i.name in self.cells else i.name: i for id, i in offered
+        }
+
     def pick(self, ids: list[str]) -> list["Pick"]:
-        """These exercises, or all if none is named."""
-        if unknown := [name for name in ids if name not in self.exercises]:
+        """These exercises and drills. If none is named, all exercises, or else all drills."""
+        if unknown := [name for name in ids if name not in self.cells and name not in self.drills]:
             raise ValueError(
                 f"{self.name} has no exercise with the ID {unknown[0]!r}; "
-                f"choose from {', '.join(self.exercises)}"
+                f"choose from {', '.join([*self.cells, *self.drills])}"
             )
-        return [(self, name) for name in ids or self.exercises]
+        return [(self, name) for name in ids or self.cells or self.drills]
+
+    def group(self, name: str) -> list[NotebookNode]:
+        """New copies of the cells of an exercise or a drill."""
+        return copy.deepcopy(self.cells.get(name)) or drills.cells(name, self.drills[name])
 
 
 Pick = tuple[Chapter, str]
@@ -48,30 +63,34 @@ Pick = tuple[Chapter, str]
 def find(chapter: str, advice: str = "or give the path of a master") -> Chapter:
     """One of the book's masters by its name, or any other by its path."""
     if chapter.endswith(".ipynb"):
-        return _read(Path(chapter))
+        return _read(Path(chapter), chapter)
     names = sorted(path.stem for path in MASTERS.glob("*.ipynb"))
     if chapter in names:
-        return _read(MASTERS / f"{chapter}.ipynb")
+        return _read(MASTERS / f"{chapter}.ipynb", chapter)
     if f"{chapter}-exercises" in names:
         raise ValueError("the site's download has no masters: install the project's repository")
     raise ValueError(f"there is no chapter {chapter!r}: choose from {', '.join(names)}, {advice}")
 
 
-def _read(path: Path) -> Chapter:
-    """The master at `path`, which must be in the documented format."""
+def _read(path: Path, source: str) -> Chapter:
+    """The master or the practice notebook at `path`, which must be in the documented format."""
     notebook = master.read(path)
+    if any(cell.get("id", "").startswith("drill-") for cell in notebook.cells):
+        return Chapter(path.stem, source, [], {}, {})
     try:
         exercises = {exercise.id: exercise for exercise in masters.parse(notebook).exercises}
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from None
     opening, *groups = masters.groups(notebook)
-    return Chapter(path.stem, opening, exercises, dict(zip(exercises, groups, strict=True)))
+    return Chapter(path.stem, source, opening, exercises, dict(zip(exercises, groups, strict=True)))
 
 
 def excerpt(picks: list[Pick], seed: str | None) -> NotebookNode:
     """A master of one chapter's exercises, under that chapter's own opening."""
     chapter = picks[0][0]
     chosen = [group for name, group in chapter.cells.items() if (chapter, name) in picks]
+    if others := [name for _, name in picks if name not in chapter.cells]:
+        raise ValueError(f"{others[0]} is a drill: set it with --from {chapter.name}:{others[0]}")
     return _notebook([cell for group in (chapter.opening, *chosen) for cell in group], seed)
 
 
@@ -89,14 +108,15 @@ def mixture(title: str, picks: list[Pick], seed: str | None) -> NotebookNode:
     ]
     uses, previous = Counter(name for _, name in picks), None
     for chapter, name in picks:
-        task, *rest = copy.deepcopy(chapter.cells[name])
+        task, *rest = chapter.group(name)
         if uses[name] > 1:
             prefix = "_".join(re.findall("[a-z][a-z0-9]*", chapter.name.lower())) or "own"
             task.source = task.source.replace(f"`{name}` ·", f"`{prefix}-{name}` ·", 1)
-        if chapter is not previous and _needs_setup(chapter, picks):
-            rest.insert(0, v4.new_code_cell(chapter.setup))
+        if _text(rest, "code"):
+            if chapter is not previous and _needs_setup(chapter, picks):
+                rest.insert(0, v4.new_code_cell(chapter.setup))
+            previous = chapter
         cells += [task, *rest]
-        previous = chapter
     return _notebook(cells, seed)
 
 
@@ -110,7 +130,7 @@ def _needs_setup(chapter: Chapter, picks: list[Pick]) -> bool:
     others = [(other, name) for other, name in picks if other is not chapter]
     code = [line for other, _ in others for line in _imports(other) if line not in ours]
     for other, name in others:
-        code += [cell.source for cell in other.cells[name] if cell.cell_type == "code"]
+        code += [cell.source for cell in other.cells.get(name, ()) if cell.cell_type == "code"]
         code += [other.setup] * (len(statements(other.setup) or []) != len(_imports(other)))
     clash = bound(chapter.setup) & set().union(*map(bound, code))
     return whole is None or len(whole) > len(ours) or bool(clash)

@@ -12,10 +12,11 @@ from urllib.parse import unquote
 import nbformat
 from nbformat import NotebookNode
 from nbgrader import preprocessors as steps
+from nbgrader import utils
 from nbgrader.nbgraderformat import MetadataValidator, ValidationError
 
 from coursekit.exercises import markers, masters
-from coursekit.grading.setting import public, roles
+from coursekit.grading.setting import drills, public, roles
 from coursekit.grading.store.folder import FORMAT, Assignment, digest
 from coursekit.grading.store.gradebook import Gradebook
 
@@ -34,6 +35,7 @@ class Source:
     release: NotebookNode
     files: dict[str, bytes]  # those beside the master that it names, by relative path
     time_limit: float
+    drills: dict[str, drills.Bank]  # by grade ID
 
     @cached_property
     def points(self) -> dict[str, float]:
@@ -46,9 +48,48 @@ class Source:
         return list(dict.fromkeys(map(roles.exercise_of, self.points)))
 
     @cached_property
+    def on_page(self) -> dict[str, str]:
+        """The exercises with no code, by grade ID, each with its key in a page's saved file."""
+        coded = {
+            roles.exercise_of(roles.grade_id(c)) for c in self.master.cells if c.cell_type == "code"
+        }
+        titled = set(map(roles.grade_id, self.master.cells))
+        keys = {
+            f"{id}--written": id
+            for id in self.exercises
+            if id not in coded and f"{id}--task" in titled
+        }
+        return keys | {name: bank.key for name, bank in self.drills.items()}
+
+    @property
+    def has_notebook(self) -> bool:
+        """Whether students get one. If they do not, no code is run."""
+        return not self.drills or self.points.keys() != self.on_page.keys()
+
+    def task(self, exercise: str) -> list[NotebookNode]:
+        """The cells of the hand-out that ask it."""
+        cells: list[NotebookNode] = []
+        for cell in self.release.cells[1:]:
+            name = roles.grade_id(cell)
+            cells += [cell] * (
+                not (utils.is_grade(cell) or utils.is_solution(cell) or name.startswith("intro-"))
+            )
+            if roles.is_marked(cell) and roles.exercise_of(name) == exercise:
+                break
+            cells = [] if roles.is_marked(cell) else cells
+        return cells
+
+    def model(self, name: str) -> tuple[NotebookNode, list[str]]:
+        """The master's answer to the marked cell with this grade ID, and its scoring points."""
+        cell = (roles.answers_by_mark(self.master)[name] or [nbformat.v4.new_markdown_cell()])[-1]
+        text, _, scoring = markers.unmarked(cell.source).partition("\n\n**Scoring points**")
+        return NotebookNode(cell, source=text), re.findall(r"^- (.+)", scoring, flags=re.M)
+
+    @cached_property
     def digest(self) -> str:
         """Changes whenever the same answers might earn other marks."""
         files = {name: digest(content) for name, content in self.files.items()}
+        files |= {name: bank.key for name, bank in self.drills.items()}
         return digest([fingerprint(self.master), files, self.time_limit])
 
 
@@ -85,6 +126,7 @@ def load(assignment: Assignment, handing_out: bool = False) -> Source:
         if handing_out or not _went_out_unconverted(master, assignment):
             master = roles.for_nbgrader(master)
         _vet(master)
+        banks = drills.banks(master, assignment)
         if handing_out:
             public.require_roles(written)
         unsolved = _apply(_PREPARE, master, assignment)
@@ -100,7 +142,7 @@ def load(assignment: Assignment, handing_out: bool = False) -> Source:
     names = public.named(public.files_beside(assignment), master, unsolved)
     files = {name: (assignment.source.parent / name).read_bytes() for name in names}
     time_limit = steps.Execute(config=assignment.config).timeout or float("inf")
-    return Source(assignment.name, master, unsolved, release, files, time_limit)
+    return Source(assignment.name, master, unsolved, release, files, time_limit, banks)
 
 
 def register(source: Source, assignment: Assignment, gradebook: Gradebook) -> None:

@@ -39,6 +39,7 @@ class Assignment:
         self.root, self.name = root.resolve(), name
         self.source = self.root / "source" / name / f"{name}.ipynb"
         self.release = self.root / "release" / name / f"{name}.ipynb"
+        self.page = self.release.with_suffix(".html")
         self.table = self.root / "grades" / f"{name}.csv"
         self.feedback_zip = self.root / "feedback" / f"{name}.zip"
         self.submitted = self.root / "submitted"

@@ -52,6 +52,7 @@ class Graded(msgspec.Struct, omit_defaults=True):
     points: dict[str, float]
     checked: dict[str, float | None] = {}  # None is for the instructor to mark
     answers: dict[str, str] = {}  # digests
+    shapes: dict[str, str] = {}  # of code, which a copy shares
     holders: dict[str, int] = {}  # which of `counted` has the answer, and so takes its mark
     messages: dict[str, str] = {}  # fit for the student
     doubts: dict[str, str] = {}  # why a score may be unfair

@@ -25,7 +25,9 @@ class Upload(Struct, frozen=True, omit_defaults=True):
     zip: str = ""  # a digest of that
     content: str = ""  # a digest
     problem: str = ""  # why there is no content
-    notebook: bool = False
+    notebook: bool = False  # it has answers in cells, as the file of a homework `page` has too
+    page: bool = False
+    made_for: str = ""  # the ID that was typed into that page
     name: str = ""  # whose it is, where neither a roster nor a platform says
     modified: int = 0  # in a folder, by which it is known after a change of name
     late: bool = False  # it came with --late
@@ -99,15 +101,24 @@ class Mark(ByHand, frozen=True):
     points: float  # what it was then worth
     score: float | None
     extra: float | None
+    ticks: tuple[tuple[str, float], ...] | None = None  # the scoring points that make the score
 
 
 class Comment(ByHand, frozen=True):
     text: str
 
 
+class Worth(Entry, frozen=True):
+    """What the scoring point with this text is worth from now on."""
+
+    cell: str
+    point: str
+    worth: float
+
+
 class _Page(Struct):
     format: int
-    entries: list[Batch | Undo | Reported | Export | Options | Mark | Comment]
+    entries: list[Batch | Undo | Reported | Export | Options | Mark | Comment | Worth]
 
 
 _Entry = TypeVar("_Entry", bound=Entry)

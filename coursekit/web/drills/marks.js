@@ -24,6 +24,9 @@ export function verdict(marks) {
   return done && marks.at(-1)?.result === "right" ? "right" : undefined;
 }
 
+/** @type {(mark: Mark, answer: {points: number}) => number} */
+export const earnedBy = ({ result, earned = 0 }, { points }) => (result === "right" ? points : earned);
+
 /**
  * @param {{values: number[], slips: [number[], string][], reason?: string}} answer
  * @param {string[]} texts The number of the option.

@@ -44,11 +44,11 @@ export class DrillView {
     box.addEventListener("submit", (event) => {
       event.preventDefault();
       if (!box.matches(".examined")) this.#tell("advance");
-      this.#tell("paint");
+      this.paint();
     });
     box.addEventListener("input", (event) => {
       this.unmark(within(event, ".drill-answer"));
-      this.#tell("paint");
+      this.paint();
     });
     this.part("show").addEventListener("click", () => this.#showSteps(Boolean(this.part("steps").hidden)));
   }
@@ -75,7 +75,7 @@ export class DrillView {
     this.unmark();
     this.#showSteps(false);
     this.#tell("listen");
-    this.#tell("paint");
+    this.paint();
   }
 
   /** Put a question's options in a new order, so that their places tell nothing. */
@@ -94,6 +94,10 @@ export class DrillView {
       if (isTicked(input)) input.checked = typed[i] === true;
       else if (input.value !== (typed[i] || "")) input.value = `${typed[i] || ""}`;
     }
+    this.paint();
+  }
+
+  paint() {
     this.#tell("paint");
   }
 

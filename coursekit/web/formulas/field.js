@@ -86,7 +86,7 @@ function asRead(answer, typed) {
  * @param {Answer} answer
  * @param {string} text
  */
-function attempt(answer, text) {
+export function attempt(answer, text) {
   /** @type {import("./parser.js").Tree | undefined} */
   let tree;
   try {

@@ -45,7 +45,7 @@ export function markNumber(answer, texts) {
   });
   for (const text of texts) {
     try {
-      const { values, ambiguous } = readNumber(answer.kind === "percent" ? text.replace(/[%％]/g, "") : text);
+      const { values, ambiguous } = readNumber(text, answer.kind);
       ways = ways.flatMap((way) => values.map((value) => [...way, value]));
       if (ambiguous) doubtful = text;
     } catch (fault) {

@@ -15,10 +15,11 @@ const THOUSANDS = /(?<![\d.,])[1-9]\d{0,2}(?:([, ])\d{3})(?:\1\d{3})*(?!\1?\d)/g
  * The `values` that it can mean: 1,386 has two. It is `ambiguous` if brackets could give it another, as in ln 3/7.
  * Throws Unreadable, with a reason, if it has none.
  * @param {string} typed
+ * @param {string} [kind] Of a "percent", the sign is optional.
  */
-export function readNumber(typed) {
+export function readNumber(typed, kind) {
   if (typed.length > 200) refuse("It is too long.");
-  const text = tidy(typed)
+  const text = tidy(kind === "percent" ? typed.replace(/[%％]/g, "") : typed)
     .toLowerCase()
     .replace(/(?<![em]a?)x|(?<=[\d)] ?)x/g, "*")
     .replaceAll(":", "/");
@@ -40,6 +41,19 @@ export function readNumber(typed) {
   }
   if (!values.size) throw faults[0];
   return { values: [...values], ambiguous };
+}
+
+/** @type {(kind: string, typed: string) => string} For a page that may not say whether it is right. */
+export function numberAsRead(kind, typed) {
+  if (!typed.trim()) return "";
+  try {
+    const { values, ambiguous } = readNumber(typed, kind);
+    const shown = values.map((value) => `${+value.toPrecision(8)}${kind === "percent" ? "%" : ""}`.replace("-", "−"));
+    return `Read as ${shown.join(" or ")}${ambiguous ? "; add brackets if you mean something else" : ""}`;
+  } catch (fault) {
+    if (!(fault instanceof Unreadable)) throw fault;
+    return `“${typed.trim().slice(0, 40)}” is unreadable. ${fault.message}`;
+  }
 }
 
 /** @param {import("../formulas/parser.js").Tree} tree */

@@ -1,10 +1,10 @@
 // The paper of one mock exam, as the reader sees it.
 
+import { KINDS } from "../drills/kinds.js";
 /** @import {Mark} from "../drills/marks.js" */
 /** @import {Typed} from "../drills/view.js" */
 /** @import {Entry} from "./catalogue.js" */
-import { KINDS } from "../drills/kinds.js";
-import { verdict } from "../drills/marks.js";
+import { earnedBy, verdict } from "../drills/marks.js";
 import { recordTry } from "../drills/practise.js";
 import { DrillView } from "../drills/view.js";
 import { total } from "../formulas/values.js";
@@ -119,9 +119,7 @@ const pointsOf = (rows) => total(rows.flatMap(({ view }) => view.fields.map(({ a
 
 /** @param {Row[]} rows */
 function tally(rows) {
-  const earned = rows.flatMap(({ view }) =>
-    view.marks().map(({ result, earned = 0 }, i) => (result === "right" ? view.fields[i].answer.points : earned)),
-  );
+  const earned = rows.flatMap(({ view }) => view.marks().map((mark, i) => earnedBy(mark, view.fields[i].answer)));
   return `${total(earned)} of ${pointsOf(rows)}`;
 }
 

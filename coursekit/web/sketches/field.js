@@ -57,16 +57,8 @@ export const DRAWING = {
     );
     const echoes = sharing
       .filter((other) => other.answer.kind === "line")
-      .map((other) => stroke(other, drawingOf(other)[0], "sketch-echo"));
-    const curves = drawingOf(field).map((points, i) => {
-      const [radius, look] =
-        answer.kind === "marks" ? [10, "sketch-stroke"] : [answer.kind === "line" ? 5 : 3.5, "sketch-dot"];
-      const dots = points
-        .map((point) => pixel(answer.frame, point))
-        .map(([x, y]) => `<circle class="${look}" cx="${x}" cy="${y}" r="${radius}"/>`);
-      return `<g class="sketch-series-${i}">${stroke(field, points, "sketch-stroke")}${dots.join("")}</g>`;
-    });
-    one(element, "svg > g").innerHTML = [...echoes, ...curves].join("");
+      .map((other) => stroke(other.answer, drawingOf(other)[0], "sketch-echo"));
+    one(element, "svg > g").innerHTML = echoes.join("") + picture(answer, inputOf(field).value);
   },
 
   listen(field) {
@@ -146,13 +138,26 @@ export const DRAWING = {
   },
 };
 
+/** @type {(answer: {kind: string, frame: Frame}, text: string) => string} A drawing as SVG. */
+export function picture(answer, text) {
+  const curves = readDrawing(text).map((points, i) => {
+    const [radius, look] =
+      answer.kind === "marks" ? [10, "sketch-stroke"] : [answer.kind === "line" ? 5 : 3.5, "sketch-dot"];
+    const dots = points
+      .map((point) => pixel(answer.frame, point))
+      .map(([x, y]) => `<circle class="${look}" cx="${x}" cy="${y}" r="${radius}"/>`);
+    return `<g class="sketch-series-${i}">${stroke(answer, points, "sketch-stroke")}${dots.join("")}</g>`;
+  });
+  return curves.join("");
+}
+
 /**
  * The path of a drawing. A line is carried on to the edges of the grid.
- * @param {Field} field
+ * @param {{kind: string, frame: Frame}} answer
  * @param {number[][]} points
  * @param {string} look
  */
-function stroke({ answer: { kind, frame } }, points, look) {
+function stroke({ kind, frame }, points, look) {
   if (kind === "marks" || points.length < 2 || isAt(points[0], points[1])) return "";
   let pixels = points.map((point) => pixel(frame, point));
   if (kind === "line") {

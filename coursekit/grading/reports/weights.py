@@ -1,0 +1,94 @@
+"""The term's final mark, from `weights.csv` and the instructor's own tables."""
+
+import re
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from coursekit.grading.intake import sheets
+from coursekit.grading.intake.names import plain_id
+from coursekit.grading.reports.scores import Result
+
+FILE = "weights.csv"
+_HEADER = ["column", "weight", "out of", "file"]
+EXCUSED = "excused"
+
+
+@dataclass(frozen=True)
+class Column:
+    """An assignment, or a column of the instructor's own, whose `marks` are by student."""
+
+    title: str
+    weight: float
+    full: float
+    marks: dict[str, float | str] | None = None
+
+
+def read(root: Path, full: dict[str, float], keys: dict[str, set[str]]) -> list[Column]:
+    """`full` has each graded assignment's points, and `keys` the students who have each ID."""
+    columns = list[Column]()
+    for where, row in sheets.own_table(root / FILE, _HEADER, 2):
+        title, weight = row["column"], _number(row.get("weight", "").removesuffix("%"), where)
+        if title in [column.title for column in columns]:
+            raise ValueError(f"{where}: {title} is there twice")
+        if title in full and not row.get("file"):
+            columns.append(Column(title, weight, full[title]))
+        elif not row.get("file") or not (files := sorted(root.glob(row["file"]))):
+            raise ValueError(
+                f"{where}: {title!r} is no graded assignment, so under `file` name the table in "
+                f"{root} that has its marks"
+            )
+        else:
+            most = _number(row.get("out of", ""), f"{where}, under `out of`")
+            columns.append(Column(title, weight, most, _marks(files, title, most, keys)))
+    if columns and (left := full.keys() - {column.title for column in columns}):
+        raise ValueError(f"{root / FILE} has no row for {min(left)}: to leave it out, give it 0")
+    return columns
+
+
+def final(columns: list[Column], key: str, results: dict[str, Result]) -> float | None:
+    """Out of 100, or None while a mark that counts is missing or not final."""
+    earned = weights = 0.0
+    for column in (column for column in columns if column.weight and column.full):
+        mark = _score(results.get(column.title)) if column.marks is None else column.marks.get(key)
+        if mark is None:
+            return None
+        if not isinstance(mark, str):
+            earned, weights = earned + column.weight * mark / column.full, weights + column.weight
+    return round(100 * earned / weights, 2) if weights else None
+
+
+def _score(result: Result | None) -> float | str | None:
+    """Work that was not handed in is 0, unless a file that is nobody's may be it."""
+    if result and result.excused:
+        return EXCUSED
+    if not result or not (result.student.arrivals or result.student.may_own):
+        return 0.0
+    return result.score if result.is_final else None
+
+
+def _marks(
+    files: list[Path], title: str, most: float, keys: dict[str, set[str]]
+) -> dict[str, float | str]:
+    marks = dict[str, float | str]()
+    for path in files:
+        for sheet in map(sheets.read, sheets.exports(path, "utf-8", "", "", datetime.now())):
+            if (titles := list(map(str.casefold, sheet.header))).count(title.casefold()) != 1:
+                raise ValueError(f"{path} needs one column {title!r}, and has {sheet.header}")
+            for person in sheet.layout.people:
+                text = sheet.rows[person.row][titles.index(title.casefold())]
+                where, owners = f"{path}, row {person.row}", keys.get(plain_id(person.id), set())
+                if not text:
+                    continue
+                if len(owners) != 1 or owners & marks.keys():
+                    raise ValueError(f"{where}: {person.id!r} is no student's ID, or comes twice")
+                mark = EXCUSED if text.casefold() == EXCUSED else _number(text, where, most)
+                marks[min(owners)] = mark
+    return marks
+
+
+def _number(text: str, where: str, most: float = 1e6) -> float:
+    plain = re.fullmatch(r"\d*(\d|\.\d+|\d,\d\d?)", text)
+    if not plain or (value := float(text.replace(",", "."))) > most:
+        raise ValueError(f"{where}: {text!r} is not a number from 0 to {most:.0f}")
+    return value

@@ -1,0 +1,103 @@
+// The instructor's page for one question. Each change goes to `_desk.py` at once, and in order.
+
+import { all, make, messageOf, one, within } from "../shared/dom.js";
+
+const [cards, status] = [all(document, "section[data-key]"), one(document, "#status")];
+/** @type {(card: ParentNode, name: string) => HTMLInputElement} */
+const field = (card, name) => one(card, `[name=${name}]`, HTMLInputElement);
+const ticksIn = (/** @type {HTMLElement} */ card) => all(card, "[type=checkbox]", HTMLInputElement);
+/** @type {object[]} The changes that are not saved yet. */
+const queue = [];
+
+/** Send the queue. If the command is busy or has ended, say so and try again. */
+async function send() {
+  try {
+    const response = await fetch(one(document, "[aria-current]", HTMLAnchorElement).href, {
+      method: "POST",
+      body: JSON.stringify(queue[0]),
+    });
+    if (!response.ok) throw new Error(await response.text());
+    show(await response.json());
+    queue.shift();
+    status.textContent = queue.length ? "Saving…" : "Saved. When you have finished, run coursekit grade again.";
+    if (queue.length) send();
+  } catch (fault) {
+    status.textContent = `NOT SAVED: ${fault instanceof TypeError ? "coursekit mark has stopped" : messageOf(fault)}.`;
+    setTimeout(send, 1000);
+  }
+}
+
+/** @param {object} change */
+function save(change) {
+  if (queue.push(change) === 1) send();
+}
+
+/** @param {Record<string, number>} [scores] By key. */
+function show(scores = {}) {
+  for (const card of cards) {
+    const score = scores[card.dataset.key ?? ""];
+    if (score !== undefined) field(card, "score").value = `${+score.toFixed(2)}`;
+  }
+  const values = (/** @type {string} */ name) =>
+    all(document, `[name=${name}]`, HTMLInputElement).map(({ value }) => value);
+  const sum = values("worth").reduce((total, worth) => total + Number(worth), 0);
+  document.querySelector("#sum")?.replaceChildren(`${+sum.toFixed(2)}`);
+  one(document, "datalist").replaceChildren(
+    ...[...new Set(values("comment"))].map((value) => make("option", { value })),
+  );
+  one(document, "[aria-current] span").textContent = `${all(document, ".waiting").length}`;
+}
+
+/** @type {(card: HTMLElement, by: "ticks" | "score") => void} */
+function mark(card, by) {
+  const [ticks, score] = [ticksIn(card), field(card, "score")];
+  if (by === "score" && (!score.reportValidity() || !score.value)) return;
+  if (by === "score") for (const tick of ticks) tick.checked = false;
+  const given = { ticks: ticks.flatMap(({ checked }, i) => (checked ? [i] : [])), score: Number(score.value) };
+  card.className = "full";
+  one(card, "h2 small").textContent = "Marked";
+  save({ key: card.dataset.key, [by]: given[by] });
+}
+
+/** @param {HTMLElement | undefined} card */
+function goTo(card) {
+  card?.focus({ preventScroll: true });
+  card?.scrollIntoView();
+}
+
+addEventListener("change", (event) => {
+  const [input, card] = [/** @type {HTMLInputElement} */ (event.target), within(event, "section")];
+  if (card && input.name === "comment") save({ key: card.dataset.key, comment: input.value });
+  else if (card) mark(card, input.name === "score" ? "score" : "ticks");
+  else if (input.reportValidity() && input.value)
+    save({ point: Number(input.dataset.point), worth: Number(input.value) });
+});
+
+addEventListener("keydown", (event) => {
+  const [card, key] = [within(event, "section") ?? cards[0], event.key.toLowerCase()];
+  const typing = within(event, "[type=text], [type=number]");
+  if (!card || event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
+  if (!within(event, "section") && (typing || !"jkn".includes(key))) return;
+  if (typing) return void (["enter", "escape"].includes(key) && setTimeout(() => card.focus({ preventScroll: true })));
+  const [place, ticks] = [cards.indexOf(card), ticksIn(card)];
+  if (key === "j" || key === "k") goTo(cards[place + (key === "j" ? 1 : -1)]);
+  else if (key === "n") (all(document, "[aria-current] + a")[0] ?? one(document, "nav a")).click();
+  else if (key === "s" || key === "c") field(card, key === "s" ? "score" : "comment").select();
+  else if (key === "0" || key === "a") {
+    for (const tick of ticks) tick.checked = key === "a";
+    field(card, "score").value = key === "a" ? field(card, "score").max : "0";
+    mark(card, ticks.length ? "ticks" : "score");
+  } else if (key === "enter" && !within(event, "a, summary")) {
+    if (card.matches(".waiting")) mark(card, ticks.some(({ checked }) => checked) ? "ticks" : "score");
+    goTo([...cards.slice(place + 1), ...cards].find((other) => other.matches(".waiting")));
+  } else if (ticks[Number(key) - 1]) ticks[Number(key) - 1].click();
+  else return;
+  event.preventDefault();
+});
+
+addEventListener("beforeunload", (event) => {
+  /** @type {HTMLElement | null} */ (document.activeElement)?.blur(); // which saves a comment that is being typed
+  if (queue.length) event.preventDefault();
+});
+show();
+cards[0]?.focus({ preventScroll: true });
