@@ -40,8 +40,6 @@ class Options:
 
 def grade(assignment: Assignment, submissions: Path, options: Options) -> None:
     """Grade what is new or changed, then write the tables and the feedback for everyone."""
-    if not assignment.source.exists():
-        raise ValueError(f"there is no master {assignment.source}: run `coursekit assign` first")
     readable = None if options.unconfined else guard.readable([assignment.root, submissions])
     with Sandbox(readable) as sandbox:
         source = master.load(assignment)

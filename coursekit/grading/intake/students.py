@@ -104,7 +104,7 @@ class _Roll:
             path = str(upload.place) if upload.notebook else f"{upload.name}/{upload.inner}."
             keys, objection = matching.owners(register, path, name, position, upload.id)
         if not keys and not label and upload.made_for:
-            keys, objection = matching.owners(register, "", name, position, upload.made_for)
+            keys, objection = matching.owners(register, path, name, position, upload.made_for)
         if not objection:
             return list(map(self.enrolled, sorted(keys)))
         student = self._unenrolled(upload)

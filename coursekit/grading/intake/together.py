@@ -59,7 +59,8 @@ def read(student: Student, source: Source, handout: Handout, log: Log) -> Submis
                 cells = {handout.places[n]: c for n, c in pages.answers(content, source).items()}
                 found.append(_Notebook(upload, Work(defaultdict(list, cells), has=set(cells)), age))
             elif b'content="coursekit-homework"' in content[:1000]:
-                submission.refused[upload] = "it is the page itself: press Save my answers in it"
+                if not any(arrival.upload.notebook for arrival in student.arrivals):
+                    raise Refused("it is the page itself: press Save my answers in it")
             elif upload.notebook:
                 work = answers.sort_out(notebooks.cells(content, source.name), handout)
                 found.append(_Notebook(upload, work, age))

@@ -30,4 +30,4 @@ def mark(node: Node, bank: Bank, student: str, typed: str, points: float) -> Mar
     results = [each["result"] for each in marks]
     html = web.render("feedback/drill.html", **values, unit=unit, missed=set(results) != {"right"})
     doubt = "an entry could not be read" * ("unreadable" in results)
-    return Marked(round(unit * sum(each["earned"] for each in marks), 2), doubt, str(html))
+    return Marked(round(unit * sum(each["score"] for each in marks), 2), doubt, str(html))

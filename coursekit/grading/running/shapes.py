@@ -5,7 +5,7 @@ import json
 from functools import cache
 
 from coursekit.grading.setting.code import statements
-from coursekit.grading.setting.compose import MASTERS
+from coursekit.content.files import ROOT
 from coursekit.grading.store.folder import digest
 
 _FEWEST_NODES = 35  # beyond the stub's. Independent answers that are shorter often agree
@@ -20,31 +20,41 @@ def shape(code: str, stub: str = "") -> str:
 @cache
 def in_the_book() -> set[str]:
     """The shapes of the book's solutions."""
-    cells = (c for path in MASTERS.glob("*.ipynb") for c in json.loads(path.read_bytes())["cells"])
+    masters = ROOT.glob("chapters/exercises/*.ipynb")
+    cells = (c for path in masters for c in json.loads(path.read_bytes())["cells"])
     return {shape(code) for c in cells if "BEGIN SOLUTION" in (code := "".join(c["source"]))}
 
 
 def _nodes(code: str) -> list[str]:
-    """The syntax tree in order, with each name that the code binds replaced by a number."""
-    tree, numbers = ast.Module(statements(code) or [], []), dict[object, int]()
-    own = {_name(n) for n in ast.walk(tree) if not isinstance(getattr(n, "ctx", None), ast.Load)}
-
-    def walk(node: ast.AST) -> list[str]:
-        is_docstring = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
-        if is_docstring or isinstance(node, ast.Import):
-            return []
-        name = _name(node)
-        word = name if name not in own or not name else numbers.setdefault(name, len(numbers))
-        detail = repr(node.value) if isinstance(node, ast.Constant) else getattr(node, "attr", word)
-        hints = [getattr(node, field, None) for field in ("annotation", "returns", "ctx")]
-        children = [walk(child) for child in ast.iter_child_nodes(node) if child not in hints]
-        children = [child for child in children if child]
-        return [f"{type(node).__name__} {detail} {len(children)}", *sum(children, [])]
-
-    return walk(tree)
+    """The syntax tree in order, with a number for each name that the code binds."""
+    tree: ast.AST = ast.Module(statements(code) or [], [])
+    found, numbers, pending = [], dict[object, int](), [(tree, _bound(tree))]
+    while pending:
+        node, scopes = pending.pop()
+        word: object = _name(node) or getattr(node, "attr", "")
+        if name := scopes.get(_name(node)):
+            word = numbers.setdefault(name, len(numbers))
+        if isinstance(node, ast.FunctionDef):
+            scopes = scopes | {n: own for n, own in _bound(node).items() if n != node.name}
+        children = [child for child in ast.iter_child_nodes(node) if _counts(child, node)]
+        value = node.value if isinstance(node, ast.Constant) else word
+        found.append(f"{type(node).__name__} {value!a} {len(children)}")
+        pending += [(child, scopes) for child in children]
+    return found
 
 
-def _name(node: ast.AST) -> str | None:
-    named = ast.Name | ast.arg | ast.FunctionDef | ast.ClassDef
-    fields = (getattr(node, field, None) for field in ("id", "arg", "name"))
-    return next(filter(None, fields)) if isinstance(node, named) else None
+def _bound(scope: ast.AST) -> dict[str, object]:
+    nodes = (n for n in ast.walk(scope) if not isinstance(getattr(n, "ctx", None), ast.Load))
+    return {name: (scope, name) for name in map(_name, nodes) if name}
+
+
+def _counts(child: ast.AST, parent: ast.AST) -> bool:
+    """A docstring, a plain import and a type hint do not."""
+    is_docstring = isinstance(child, ast.Expr) and isinstance(child.value, ast.Constant)
+    hints = [getattr(parent, field, None) for field in ("annotation", "returns", "ctx")]
+    return not (is_docstring or isinstance(child, ast.Import) or child in hints)
+
+
+def _name(node: ast.AST) -> str:
+    fields = {ast.Name: "id", ast.arg: "arg", ast.FunctionDef: "name", ast.ClassDef: "name"}
+    return getattr(node, fields.get(type(node), ""), "")

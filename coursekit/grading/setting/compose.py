@@ -10,7 +10,7 @@ from pathlib import Path
 
 from nbformat import NotebookNode, v4
 
-from coursekit.content.files import ROOT
+from coursekit.content.files import CHAPTERS, ROOT
 from coursekit.drills import homework
 from coursekit.exercises import copies, masters
 from coursekit.exercises.definitions import bound
@@ -63,18 +63,19 @@ Pick = tuple[Chapter, str]
 def find(chapter: str, advice: str = "or give the path of a master") -> Chapter:
     """One of the book's masters by its name, or any other by its path."""
     if chapter.endswith(".ipynb"):
-        return _read(Path(chapter), chapter)
+        return _read(Path(chapter))
     names = sorted(path.stem for path in MASTERS.glob("*.ipynb"))
     if chapter in names:
-        return _read(MASTERS / f"{chapter}.ipynb", chapter)
+        return _read(MASTERS / f"{chapter}.ipynb")
     if f"{chapter}-exercises" in names:
         raise ValueError("the site's download has no masters: install the project's repository")
     raise ValueError(f"there is no chapter {chapter!r}: choose from {', '.join(names)}, {advice}")
 
 
-def _read(path: Path, source: str) -> Chapter:
+def _read(path: Path) -> Chapter:
     """The master or the practice notebook at `path`, which must be in the documented format."""
     notebook = master.read(path)
+    source = path.stem if path.parent == MASTERS and path.stem in CHAPTERS else str(path)
     if any(cell.get("id", "").startswith("drill-") for cell in notebook.cells):
         return Chapter(path.stem, source, [], {}, {})
     try:

@@ -34,7 +34,7 @@ def cells(id: str, item: homework.Item) -> list[NotebookNode]:
     """As an exercise of a master. A short answer becomes an ordinary written one."""
     section = item.section.replace("-", " ") if item.kind != "question" else item.section
     texts = [f"### Hint\n\nRead again: {section or 'your notes'}."]
-    if item.kind == "explain":
+    if isinstance(item, homework.Drill) and item.kind == "explain":
         task, model, scoring = homework.as_written(item)
         kind, points = "short answer", len(scoring)
         texts += [f"### Solution\n\n{model}", "\n- ".join(["### Scoring\n", *scoring])]

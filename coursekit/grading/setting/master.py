@@ -121,6 +121,8 @@ def seeded(master: NotebookNode, assignment: Assignment) -> NotebookNode:
 
 def load(assignment: Assignment, handing_out: bool = False) -> Source:
     """The master as it now stands."""
+    if not assignment.source.exists():
+        raise ValueError(f"there is no master {assignment.source}: run `coursekit assign` first")
     master = written = seeded(read(assignment.source), assignment)
     try:
         if handing_out or not _went_out_unconverted(master, assignment):

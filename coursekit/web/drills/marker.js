@@ -25,7 +25,7 @@ function mark(key, texts) {
   const found = (MARKERS[answer.kind] ?? (answer.frame ? markDrawing : markNumber))(answer, texts);
   const { tree, why } = answer.kind === "formula" ? attempt(answer, texts[0]) : {};
   const shown = answer.frame ? picture(answer, texts[0]) : tree && !why ? typeset(tree) : "";
-  return { ...found, earned: earnedBy(found, answer), shown };
+  return { ...found, score: earnedBy(found, answer), shown };
 }
 
 /** @type {Record<string, Function>} */

@@ -5,6 +5,7 @@ import contextlib
 import csv
 import io
 import json
+import re
 import zipfile
 from unittest import mock
 
@@ -31,6 +32,7 @@ class Course:
         self.root, self.inbox = home / "课程 1", home / "inbox"
         self.source = self.root / "source" / name / f"{name}.ipynb"
         self.release = self.root / "release" / name / f"{name}.ipynb"
+        self.page = self.release.with_suffix(".html")
         self.table = self.root / "grades" / f"{name}.csv"
         self.upload = self.root / "grades" / f"{name}.upload.csv"
 
@@ -125,9 +127,12 @@ class Course:
         found.source = found.source.replace(old, new)
         nbformat.write(notebook, self.source)
 
-    def rows(self):
+    def rows(self, copies=False):
         with self.table.open(encoding="utf-8-sig", newline="") as table:
-            return list(csv.DictReader(table))
+            rows = list(csv.DictReader(table))
+        for row in rows:  # most tests hand in the master's own solutions
+            row["status"], *row["copies"] = re.split(r"; (?=\S+ matches )", row["status"])
+        return rows if copies else [{k: v for k, v in r.items() if k != "copies"} for r in rows]
 
     def row(self, file):
         (row,) = [row for row in self.rows() if row["file"] == file]

@@ -133,7 +133,13 @@ def test_only_the_files_that_the_master_names_go_out(course):
     course.edit_master("as required.", "as solutions.txt shows.")
     assert "stay behind: more/key.txt, solutions.txt, spread.bak" in course.assign()
     out = {p.relative_to(course.release.parent).as_posix() for p in snapshot(course.release.parent)}
-    assert out == {"spread.ipynb", "cloud.csv", "tools.py", "data/a.csv", "more/train.csv"}
+    assert out - {"spread.html"} == {
+        "spread.ipynb",
+        "cloud.csv",
+        "tools.py",
+        "data/a.csv",
+        "more/train.csv",
+    }
     course.hand_in("ana.ipynb", course.coded())
     course.grade()
     assert course.scores() == [("ana", "6")]
@@ -143,7 +149,7 @@ def test_a_named_file_with_a_marked_solution_does_not_go_out(course):
     (course.source.parent / "tools.py").write_text("### BEGIN SOLUTION\nx = 1\n### END SOLUTION")
     course.edit_master("rng = seeded", "import tools\nrng = seeded")
     assert "tools.py would go out whole" in course.assign(status=1)
-    assert list(course.release.parent.iterdir()) == [course.release]
+    assert set(course.release.parent.iterdir()) == {course.release, course.page}
 
 
 def test_a_private_master_with_data_is_assigned_and_graded(tmp_path):
