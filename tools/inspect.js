@@ -122,7 +122,7 @@ window.inspect = {
       if (seen.has(token.className)) token.replaceWith(token.textContent);
       seen.add(token.className);
     }
-    document.querySelector("article").normalize();
+    document.querySelector("article")?.normalize();
   },
 
   openSteps: () => document.querySelectorAll(".drill [data-part=show][aria-expanded=false]").forEach((button) => button.click()),

@@ -10,6 +10,7 @@ from io import BytesIO
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
+from selenium.webdriver import Keys
 
 from tests.coursekit.grading.classroom import zipped
 from tests.coursekit.grading.homework import ANA, BO, WEI, Homework, photo, right
@@ -236,7 +237,7 @@ def test_a_mark_that_is_not_saved_says_so_and_is_sent_again(chromium, course):
 def test_other_browsers_set_the_same_numbers_and_keep_the_work(driver, made):
     reader = engines.Reader(driver, made.page.parent.as_uri())
     reader.open("hw3.html")
-    reader.type("#student", f"{WEI}\n")
+    reader.type("#student", WEI + Keys.ENTER)
     reader.type("textarea", "Typed once")
     reader.run(
         """const [picker, files] = [document.querySelector("[accept]"), new DataTransfer()];

@@ -34,6 +34,7 @@ class Cell:
     attachments: dict[str, dict[str, str]] = field(default_factory=dict)
     passed: bool = False  # its saved output is that of a check that passed
     untouched: bool = False  # it is as it was handed out, by its checksum
+    plain: bool = False  # it was typed on a page, where * and _ are no Markdown
 
 
 def cells(content: bytes, assignment: str) -> list[Cell]:

@@ -56,7 +56,8 @@ def answers(content: bytes, source: Source) -> dict[str, list[Cell]]:
                 text = json.dumps(answer.texts) if text.strip() else ""
             else:
                 text += "".join(f"\n\n![](attachment:{photo})" for photo in photos)
-            found[name] = [Cell("markdown", text, attachments=photos)] * bool(text.strip())
+            cell = Cell("markdown", text, attachments=photos, plain=True)
+            found[name] = [cell] * bool(text.strip())
     if not found:
         raise Refused(f"it was made on another hand-out of {source.name}, with other numbers")
     return found

@@ -42,7 +42,8 @@ def html(cell: NotebookNode, folder: Path, trusted: bool = False) -> Markup:
         kind, name = mimetypes.guess_type(path.name)[0], path.relative_to(folder).as_posix()
         if kind in PICTURES and quote(name) in cell.source:
             pictures[name] = f"data:{kind};base64,{b64encode(path.read_bytes()).decode()}"
-    return Markup((OWN if trusted else TYPED).render(cell.source, {"pictures": pictures}))
+    markdown = OWN if trusted else _PLAIN if "typed" in cell.metadata else TYPED
+    return Markup(markdown.render(cell.metadata.get("typed", cell.source), {"pictures": pictures}))
 
 
 def _formula(tex: str, how: dict[str, Any]) -> str:
@@ -61,10 +62,11 @@ def _picture(renderer: Any, tokens: Any, i: int, options: Any, env: dict[str, An
     return str(picture if address else escape(name))
 
 
-TYPED = MarkdownIt("commonmark", {"html": False, "breaks": True})
+TYPED = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable("table")
 TYPED.disable(["link", "autolink", "reference"])
-OWN = MarkdownIt("commonmark")
-for _markdown in (TYPED, OWN):
-    _markdown.enable("table").add_render_rule("image", _picture)
+OWN = MarkdownIt("commonmark").enable("table")
+_PLAIN = MarkdownIt("zero", {"breaks": True}).enable(["newline", "image"])
+for _markdown in (TYPED, OWN, _PLAIN):
+    _markdown.add_render_rule("image", _picture)
     _options: Any = {"allow_labels": False, "allow_digits": False, "double_inline": True}
     _markdown.use(dollarmath_plugin, **_options, renderer=_formula)

@@ -39,7 +39,8 @@ def rebuild(work: Work, source: Source, files: list[str]) -> NotebookNode:
                 cells += [_new("code", [earlier], files) for earlier in answers[:-1]]
                 answers = answers[-1:]
             cell = _new(cell.cell_type, answers, files)
-            cell.metadata = ours.metadata
+            typed = {"typed": answers[0].text} if answers[0].plain else {}
+            cell.metadata = NotebookNode(ours.metadata, **typed)
         cells.append(cell)
         if (
             files

@@ -187,6 +187,15 @@ def test_what_is_typed_stays_text_and_what_cannot_be_read_needs_a_look(course):
     assert "onerror=alert(1)" in course.feedback_text("*")
 
 
+def test_a_typed_proof_keeps_every_sign_and_has_its_formulas_typeset(course):
+    lines = ["a*b + c*d <e, so _x_ &lt; \\|y\\|", "> 0", "- 1. [a](b)", "====", "# z"]
+    course.grade(
+        course.hand_in("a.json", course.answers(ANA, cauchy=[["\n".join([*lines, "$q$"])]]))
+    )
+    assert "\n".join(lines) in course.feedback_text("a")
+    assert "<mi>q</mi>" in course.feedback("a").read_text("utf-8")
+
+
 def test_changed_points_scale_a_drill(course):
     course.hand_in(name(ANA), course.answers(ANA))
     course.grade()
@@ -286,8 +295,9 @@ def test_a_notebook_and_a_page_are_one_students_work(coded, names):
     page = coded.answers(ANA, photos=[photo()], cauchy=[["By $a \\le b$."]])
     coded.grade(coded.batch("first", {names[0]: coded.blank(), names[1]: page}))
     coded.grade(coded.batch("second", {names[0]: notebook}))  # whose written answer is blank
-    (row,) = coded.rows()
-    assert row["status"].startswith("needs marking: cauchy; replaces") and row["merge"] == "2"
+    row, older = coded.rows()
+    assert (row["status"], row["merge"]) == ("needs marking: cauchy", "2")
+    assert older["status"].startswith("not graded: an older upload")
     assert row["project"] == full(coded)
     assert "data:image/jpeg" in coded.feedback("*").read_text("utf-8")
 
