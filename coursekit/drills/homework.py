@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
+from coursekit.content.files import CHAPTERS
 from coursekit.drills import _choosing, _markup, prose
 from coursekit.drills._drill import Drill, Exhausted
 from coursekit.drills._parts import Part
@@ -45,6 +46,9 @@ class Variant:
 def offered(source: str) -> dict[str, Item]:
     """A chapter's or a notebook's drills and questions, by the IDs of their cells."""
     _, items = _choosing.items(source)
+    for item in items:
+        if source not in CHAPTERS and isinstance(item, Drill):
+            proofread(item)
     return {f"{'drill' if isinstance(i, Drill) else 'question'}-{i.name}": i for i in items}
 
 
@@ -59,8 +63,6 @@ def as_written(drill: Drill) -> tuple[str, str, list[str]]:
 
 def variants(item: Item, seed: str) -> Iterator[Variant]:
     """None has the site's numbers. A drill with few possible numbers has fewer variants."""
-    if isinstance(item, Drill):
-        proofread(item)
     count = _VARIANTS if isinstance(item, Drill) and item.varies else _ORDERS
     with suppress(Exhausted):
         for task in islice(tasks_of(item, seed), count):

@@ -4,6 +4,7 @@ import json
 import mimetypes
 import re
 from base64 import b64decode
+from contextlib import suppress
 from typing import Any
 
 from markupsafe import Markup
@@ -25,7 +26,7 @@ from coursekit.grading.store.log import Comment, Entry, Log, Mark, Worth
 
 
 class Change(Struct):
-    """To the answer `key`, or to the `worth` of a scoring point."""
+    """To the answer `key`, whose mark no `score` takes back; or to a scoring point's `worth`."""
 
     key: str = ""
     ticks: list[int] | None = None
@@ -51,6 +52,8 @@ class Desk:
             results = Class(assignment, source, self.log, Register(self.log), gradebook).results({})
         if not (results := [result for result in results if result.graded and not result.excused]):
             raise ValueError(f"{source.name} has no graded work: run `coursekit grade` first")
+        if any(r.graded and r.graded.master != source.digest for r in results):
+            raise ValueError("the master has changed, so run `coursekit grade` again")
         waiting = {name: sum(name in r.waiting for r in results) for name in source.points}
         cell = cell if cell in waiting else max(waiting, key=lambda name: bool(waiting[name]))
         cards = {card["key"]: card for card in (self._card(result, cell) for result in results)}
@@ -86,7 +89,7 @@ class Desk:
         if change.ticks is not None:
             worths = list(self._worths(mark.cell).items())
             return _ticked(mark, dict(worths[i] for i in change.ticks))
-        return replace(mark, score=_within(change.score, mark.points))
+        return replace(mark, score=change.score and _within(change.score, mark.points))
 
     def _repriced(self, cell: str, change: Change) -> list[Entry]:
         """The new worth, and every mark of that question again, in the order of their giving."""
@@ -118,20 +121,21 @@ class Desk:
         self._shown[_key(mark)] = mark, ids[-1]
         doubt = result.exercises[exercise_of(cell)].doubt * (cell in result.waiting)
         own = [c for c in notebook.cells if c.metadata.get("added")] * bool(doubt or not answers)
-        names = "|".join(re.escape(a.upload.place.name) for a in result.student.arrivals)
+        telling = [*(a.upload.place.name for a in result.student.arrivals), result.student.name]
+        names = re.compile(rf"(?a)(?<!\w)({'|'.join(map(re.escape, telling))})(?!\w)")
 
         def shown(cells: list[Any]) -> Markup:
             html = "".join(prose.answer(each, path.parent) for each in cells)
             return Markup(re.sub(r'(?<=<img src=")data:([^;]+);base64,([^"]*)', self._kept, html))
 
         for each in own:
-            each.source = re.sub(names, "a file", each.source)
+            each.source = names.sub("[name]", each.source)
         others = [(u.content, mimetypes.guess_type(u.place.name)[0]) for u in graded.counted]
         scoring, ticks = list(self._worths(cell)), dict(given and given.ticks or ())
         return dict(
             key=_key(mark),
             waiting=cell in result.waiting,
-            doubt=re.sub(names, "a file", doubt),
+            doubt=names.sub("[name]", doubt),
             answer=shown(list(filter(prose.is_answered, answers))),
             rest=shown(own),
             messages=[graded.messages[id] for id in dict.fromkeys(ids) if id in graded.messages],
@@ -147,8 +151,9 @@ class Desk:
 
     def _kept(self, picture: re.Match[str]) -> str:
         """By address, a class's photos load only as they come into sight."""
-        content = self.log.keep(b64decode(f"{picture[2]}=="))
-        return f'file/{content}/{picture[1]}" loading="lazy'
+        with suppress(ValueError):
+            return f'file/{self.log.keep(b64decode(picture[2]))}/{picture[1]}" loading="lazy'
+        return picture[0]
 
 
 def _key(mark: Mark) -> str:
@@ -161,7 +166,7 @@ def _ticked(mark: Mark, ticks: dict[str, float]) -> Mark:
     return replace(mark, score=score, ticks=tuple(ticks.items()))
 
 
-def _within(value: float | None, points: float) -> float:
-    if value is None or not 0 <= value <= points:
+def _within(value: float, points: float) -> float:
+    if not 0 <= value <= points:
         raise ValueError(f"give a number from 0 to {points:g}")
     return value

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import shutil
 import zipfile
 from base64 import b64decode
@@ -12,7 +13,10 @@ from PIL import Image
 from playwright.sync_api import expect
 from selenium.webdriver import Keys
 
-from tests.coursekit.grading.classroom import zipped
+from coursekit.course import CHAPTERS
+from coursekit.drills import homework
+from coursekit.grading.setting import compose
+from tests.coursekit.grading.classroom import saved, zipped
 from tests.coursekit.grading.homework import ANA, BO, WEI, Homework, photo, right
 from tests.site import engines
 from tests.site.accessibility import serious_violations
@@ -209,6 +213,34 @@ def test_a_file_replaces_typed_work_only_if_the_student_agrees_and_a_bad_one_nev
         page.get_by_label("Add photos").first.set_input_files(file("scan.pdf", b"%PDF"))
         expect(page.get_by_text("scan.pdf was not added")).to_be_visible()
         assert not problems
+
+
+@pytest.mark.parametrize("chapter", CHAPTERS)
+def test_every_task_of_a_chapter_fits_a_phone_and_comes_back_as_it_was_saved(
+    chromium, tmp_path, monkeypatch, chapter
+):
+    monkeypatch.setattr(homework, "_VARIANTS", 2)
+    monkeypatch.setattr(homework, "_ORDERS", 2)
+    course, offered = Homework(tmp_path), compose.find(chapter)
+    written = [id for id, exercise in offered.exercises.items() if not exercise.check]
+    course.assign("--from", f"{chapter}:{','.join([*offered.drills, *written])}")
+    answers = course.answers(ANA)
+    with visit(chromium, course.page.as_uri(), PHONE) as (page, problems):
+        page.get_by_label("Open saved answers").set_input_files(file("a", saved(answers)))
+        expect(page.locator("#status")).to_contain_text("Opened")
+        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+        assert not page.locator(".math code").count() and "unreadable" not in page.inner_text(
+            "main"
+        )
+        path = save(page, tmp_path)
+        assert json.loads(path.read_bytes()) == answers and not problems
+    course.grade(path)
+    (row,) = course.rows()
+    assert row["status"] == "graded"
+    assert float(row["score"]) == sum(course.set.points[name] for name in course.set.drills)
+    with course.marking() as desk:
+        for name in course.set.points.keys() - course.set.drills.keys():
+            assert not re.search(rb'class="math \w+">\s*<code', desk.fetch(name))
 
 
 def test_without_storage_the_page_says_so_and_still_saves(chromium, made, tmp_path):

@@ -32,7 +32,7 @@ class _Saved(Struct):
 def is_saved(name: str, content: bytes) -> bool:
     """By its name too, so that a damaged one is refused and not taken for a helper file."""
     named = re.search(r"-answers\b.*\.json$", name)
-    return bool(named) or bool(re.match(rb'\W*"format": ?"coursekit-answers"', content))
+    return bool(named) or (b"{" in content[:5] and b'"coursekit-answers"' in content)
 
 
 def made_for(content: bytes) -> str:

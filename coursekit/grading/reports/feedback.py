@@ -19,8 +19,6 @@ from coursekit.grading.setting.roles import answers_by_mark, exercise_of, grade_
 from coursekit.grading.store.folder import Assignment, write
 from coursekit.grading.store.log import Mark
 
-_STYLE = Markup(web.standalone("feedback/feedback.css"))
-
 
 def write_all(assignment: Assignment, source: Source, results: list[Result]) -> None:
     """Write the pages, and a zip of them under the names that the platform wants."""
@@ -58,7 +56,7 @@ def _page(assignment: Assignment, source: Source, result: Result) -> str:
         sections = list(_sections(assignment, source, result, notebook))
     return web.render(
         "feedback/page.html",
-        style=homework.STYLE if source.drills else _STYLE,
+        style=homework.STYLE,
         assignment=assignment.name,
         result=result,
         number=number,

@@ -28,7 +28,8 @@ def page(assignment: Assignment, source: Source) -> str:
         if bank := source.drills.get(name):
             public = msgspec.json.encode([variant.public for variant in bank.variants])
             task["variants"] = b64encode(gzip.compress(public, mtime=0)).decode()
-        heading = Markup(prose.OWN.render("\n\n".join(cells[0].source.split("\n\n")[:2])))
+        opening = cells[0].source if cells and cells[0].source.startswith("## ") else f"## {id}"
+        heading = Markup(prose.OWN.render("\n\n".join(opening.split("\n\n")[:2])))
         tasks.append(task | {"text": text if task["key"] and not bank else heading})
     sentences = re.split(r"(?<=\.)(?= [A-Z]|\n)", source.release.cells[0].source.partition("\n")[2])
     conventions = "".join(each for each in sentences if not _ON_CODE.fullmatch(each.strip()))

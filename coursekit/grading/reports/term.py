@@ -30,7 +30,9 @@ def rows(
             key = student.key if student.enrolled or student.id else student.title.casefold()
             students[student.key if name in students[key] else key][name] = result
     sections = len(register.sections) > 1
-    ids = {plain_id(r.student.id): {key} for key, own in students.items() for r in own.values()}
+    ids = defaultdict(set)
+    for key, result in ((key, result) for key, own in students.items() for result in own.values()):
+        ids[plain_id(result.student.id or result.student.name)].add(key)
     columns = weights.read(root, full, ids | register.by_id)
     added = {f"{c.title} ({c.full:g})": c.marks for c in columns if c.marks is not None}
     table = []

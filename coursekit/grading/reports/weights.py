@@ -3,11 +3,13 @@
 import re
 from dataclasses import dataclass
 from datetime import datetime
+from glob import glob
 from pathlib import Path
 
 from coursekit.grading.intake import sheets
 from coursekit.grading.intake.names import plain_id
 from coursekit.grading.reports.scores import Result
+from coursekit.grading.store.log import Export
 
 FILE = "weights.csv"
 _HEADER = ["column", "weight", "out of", "file"]
@@ -33,14 +35,18 @@ def read(root: Path, full: dict[str, float], keys: dict[str, set[str]]) -> list[
             raise ValueError(f"{where}: {title} is there twice")
         if title in full and not row.get("file"):
             columns.append(Column(title, weight, full[title]))
-        elif not row.get("file") or not (files := sorted(root.glob(row["file"]))):
+        elif not row.get("file") or not (files := sorted(glob(row["file"], root_dir=root))):
             raise ValueError(
                 f"{where}: {title!r} is no graded assignment, so under `file` name the table in "
                 f"{root} that has its marks"
             )
         else:
             most = _number(row.get("out of", ""), f"{where}, under `out of`")
-            columns.append(Column(title, weight, most, _marks(files, title, most, keys)))
+            columns.append(
+                Column(
+                    title, weight, most, _marks([root / file for file in files], title, most, keys)
+                )
+            )
     if columns and (left := full.keys() - {column.title for column in columns}):
         raise ValueError(f"{root / FILE} has no row for {min(left)}: to leave it out, give it 0")
     return columns
@@ -72,19 +78,29 @@ def _marks(
 ) -> dict[str, float | str]:
     marks = dict[str, float | str]()
     for path in files:
-        for sheet in map(sheets.read, sheets.exports(path, "utf-8", "", "", datetime.now())):
+        for sheet in map(sheets.read, _exports(path)):
             if (titles := list(map(str.casefold, sheet.header))).count(title.casefold()) != 1:
                 raise ValueError(f"{path} needs one column {title!r}, and has {sheet.header}")
             for person in sheet.layout.people:
                 text = sheet.rows[person.row][titles.index(title.casefold())]
-                where, owners = f"{path}, row {person.row}", keys.get(plain_id(person.id), set())
+                id = person.id or person.name
+                where, owners = f"{path}, row {person.row}", keys.get(plain_id(id), set())
                 if not text:
                     continue
                 if len(owners) != 1 or owners & marks.keys():
-                    raise ValueError(f"{where}: {person.id!r} is no student's ID, or comes twice")
+                    raise ValueError(f"{where}: {id!r} is no student's ID, or comes twice")
                 mark = EXCUSED if text.casefold() == EXCUSED else _number(text, where, most)
                 marks[min(owners)] = mark
     return marks
+
+
+def _exports(path: Path) -> list[Export]:
+    """It is read as a roster is, but `term` has no option for an encoding."""
+    try:
+        return sheets.exports(path, "utf-8", "", "", datetime.now())
+    except ValueError as error:
+        cause = str(error).removeprefix("the roster ")
+        raise ValueError(re.sub("name its encoding.*", 'save it as "CSV UTF-8"', cause)) from None
 
 
 def _number(text: str, where: str, most: float = 1e6) -> float:

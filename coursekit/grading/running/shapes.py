@@ -4,8 +4,8 @@ import ast
 import json
 from functools import cache
 
-from coursekit.grading.setting.code import statements
 from coursekit.content.files import ROOT
+from coursekit.grading.setting.code import statements
 from coursekit.grading.store.folder import digest
 
 _FEWEST_NODES = 35  # beyond the stub's. Independent answers that are shorter often agree

@@ -50,15 +50,10 @@ class Source:
     @cached_property
     def on_page(self) -> dict[str, str]:
         """The exercises with no code, by grade ID, each with its key in a page's saved file."""
-        coded = {
-            roles.exercise_of(roles.grade_id(c)) for c in self.master.cells if c.cell_type == "code"
-        }
-        titled = set(map(roles.grade_id, self.master.cells))
-        keys = {
-            f"{id}--written": id
-            for id in self.exercises
-            if id not in coded and f"{id}--task" in titled
-        }
+        kinds = {roles.grade_id(cell): cell.cell_type for cell in self.master.cells}
+        coded = {roles.exercise_of(name) for name, kind in kinds.items() if kind == "code"}
+        ids = [id for id in self.exercises if {f"{id}--task", f"{id}--written"} <= kinds.keys()]
+        keys = {f"{id}--written": id for id in ids if id not in coded}
         return keys | {name: bank.key for name, bank in self.drills.items()}
 
     @property
@@ -71,13 +66,13 @@ class Source:
         cells: list[NotebookNode] = []
         for cell in self.release.cells[1:]:
             name = roles.grade_id(cell)
-            cells += [cell] * (
-                not (utils.is_grade(cell) or utils.is_solution(cell) or name.startswith("intro-"))
-            )
             if roles.is_marked(cell) and roles.exercise_of(name) == exercise:
-                break
-            cells = [] if roles.is_marked(cell) else cells
-        return cells
+                return cells + [cell] * utils.is_task(cell)
+            if roles.is_marked(cell) or name.startswith("intro-"):
+                cells = []
+            elif not utils.is_solution(cell):
+                cells.append(cell)
+        return []
 
     def model(self, name: str) -> tuple[NotebookNode, list[str]]:
         """The master's answer to the marked cell with this grade ID, and its scoring points."""

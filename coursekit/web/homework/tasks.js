@@ -24,7 +24,7 @@ export async function drillTask(box, key, student) {
   const showReadings = numbers.map(({ element, answer }) => {
     const line = element.insertAdjacentElement("afterend", make("small", { className: "number-read" }));
     const read = () => all(element, TYPED, HTMLInputElement).map(({ value }) => numberAsRead(answer.kind, value));
-    return () => line?.replaceChildren(read().filter(Boolean).join(" · "));
+    return () => line?.replaceChildren(read().filter(Boolean).join("; ").replace(/^./, "Read as $&"));
   });
   for (const show of showReadings) box.addEventListener("input", show);
   return {

@@ -22,7 +22,8 @@ async function send() {
     status.textContent = queue.length ? "Saving…" : "Saved. When you have finished, run coursekit grade again.";
     if (queue.length) send();
   } catch (fault) {
-    status.textContent = `NOT SAVED: ${fault instanceof TypeError ? "coursekit mark has stopped" : messageOf(fault)}.`;
+    const why = fault instanceof TypeError ? "coursekit mark has stopped" : messageOf(fault);
+    status.replaceChildren(make("b", { id: "unkept" }, `NOT SAVED: ${why}.`));
     setTimeout(send, 1000);
   }
 }
@@ -36,7 +37,7 @@ function save(change) {
 function show(scores = {}) {
   for (const card of cards) {
     const score = scores[card.dataset.key ?? ""];
-    if (score !== undefined) field(card, "score").value = `${+score.toFixed(2)}`;
+    if (typeof score === "number") field(card, "score").value = `${+score.toFixed(2)}`;
   }
   const values = (/** @type {string} */ name) =>
     all(document, `[name=${name}]`, HTMLInputElement).map(({ value }) => value);
@@ -51,11 +52,12 @@ function show(scores = {}) {
 /** @type {(card: HTMLElement, by: "ticks" | "score") => void} */
 function mark(card, by) {
   const [ticks, score] = [ticksIn(card), field(card, "score")];
-  if (by === "score" && (!score.reportValidity() || !score.value)) return;
+  if (by === "score" && !score.reportValidity()) return;
   if (by === "score") for (const tick of ticks) tick.checked = false;
-  const given = { ticks: ticks.flatMap(({ checked }, i) => (checked ? [i] : [])), score: Number(score.value) };
-  card.className = "full";
-  one(card, "h2 small").textContent = "Marked";
+  const given = { ticks: ticks.flatMap(({ checked }, i) => (checked ? [i] : [])), score: score.valueAsNumber };
+  const isMarked = by === "ticks" || score.value;
+  card.className = isMarked ? "full" : "waiting";
+  one(card, "h2 small").textContent = isMarked ? "Marked" : "To mark";
   save({ key: card.dataset.key, [by]: given[by] });
 }
 
@@ -88,7 +90,8 @@ addEventListener("keydown", (event) => {
     field(card, "score").value = key === "a" ? field(card, "score").max : "0";
     mark(card, ticks.length ? "ticks" : "score");
   } else if (key === "enter" && !within(event, "a, summary")) {
-    if (card.matches(".waiting")) mark(card, ticks.some(({ checked }) => checked) ? "ticks" : "score");
+    if (card.matches(".waiting") && field(card, "score").value)
+      mark(card, ticks.some(({ checked }) => checked) ? "ticks" : "score");
     goTo([...cards.slice(place + 1), ...cards].find((other) => other.matches(".waiting")));
   } else if (ticks[Number(key) - 1]) ticks[Number(key) - 1].click();
   else return;

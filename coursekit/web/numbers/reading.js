@@ -49,10 +49,10 @@ export function numberAsRead(kind, typed) {
   try {
     const { values, ambiguous } = readNumber(typed, kind);
     const shown = values.map((value) => `${+value.toPrecision(8)}${kind === "percent" ? "%" : ""}`.replace("-", "−"));
-    return `Read as ${shown.join(" or ")}${ambiguous ? "; add brackets if you mean something else" : ""}`;
+    return `${shown.join(" or ")}${ambiguous ? " (add brackets if you mean something else)" : ""}`;
   } catch (fault) {
     if (!(fault instanceof Unreadable)) throw fault;
-    return `“${typed.trim().slice(0, 40)}” is unreadable. ${fault.message}`;
+    return `nothing: “${typed.trim().slice(0, 40)}” is unreadable. ${fault.message}`;
   }
 }
 

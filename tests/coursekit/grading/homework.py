@@ -5,7 +5,7 @@ import re
 import threading
 from base64 import b64encode
 from contextlib import contextmanager
-from functools import cache, cached_property
+from functools import cached_property
 from io import BytesIO
 from urllib.request import ProxyHandler, Request, build_opener
 
@@ -14,6 +14,7 @@ from bs4 import BeautifulSoup
 from PIL import Image
 
 from coursekit.course import CHAPTERS
+from coursekit.drills import prose
 from coursekit.drills.marker import Node
 from coursekit.grading._mark import Server
 from coursekit.grading.setting import master
@@ -89,10 +90,13 @@ class Desk:
         return json.loads(self.fetch(cell, {"key": key, **change})).get(key)
 
 
-@cache
-def _models(name):
+def _model(name, part, place):
+    """Two chapters may have a drill of one name."""
     found = [each[name] for each in map(drills, CHAPTERS) if name in each]
-    return [[asked.model for asked in drill.asked.values()] for drill in found]
+    models = [
+        asked.model for drill in found for asked in [*drill.asked.values()][place : place + 1]
+    ]
+    return next(m for m in models if m and part.exact.startswith(prose.html(m, inline=True)))
 
 
 def right(name, variant):
@@ -102,8 +106,7 @@ def right(name, variant):
         values = key.get("values")
         if key["kind"] == "formula":
             reason = [str(key["because"])] * (key["because"] is not None)
-            models = [m for m in _models(re.sub(".*-", "", name)) if m[0]]
-            texts.append([models[0][i], *reason])
+            texts.append([_model(re.sub(".*-", "", name), variant.parts[i], i), *reason])
         elif key["kind"] == "order":
             texts.append([" ".join(str(line + 1) for line in order(key))])
         elif key["kind"] == "marks":

@@ -49,7 +49,7 @@ def test_a_question_shows_every_answer_and_photo_and_no_name(course):
         page = desk.fetch("").decode()
         pictures = [desk.fetch(src) for src in re.findall(r'<img src="(file/[^"]+)"', page)]
         assert len(desk.card(CELL, "First").select("math, [type=checkbox]")) > 3
-        assert desk.card(CELL, "it may be answered in a file")
+        assert desk.card(CELL, "it may be answered in [name]")
     assert sorted(pictures) == sorted([photo(), photo((50, 50))])
     assert "Model answer" in page and "Second." in page
     assert not re.search(
@@ -85,6 +85,8 @@ def test_a_new_worth_updates_everyone_who_has_the_tick_and_nobody_else(course):
         desk.fetch(CELL, {"point": 0, "worth": 0})
         assert marks(course) == ["0", "1", f"{3 - 3 / count:g}"]
         assert desk.give(CELL, "First", ticks=[0, 1]) == 3 / count
+        desk.give(CELL, "Second", score=None)
+        assert marks(course)[1] == ""
 
 
 def test_formgraders_marks_count_and_the_later_mark_wins(course):
