@@ -7,6 +7,7 @@ from pathlib import Path
 
 import nbformat
 
+from coursekit.drills.homework import Item, offered
 from coursekit.exercises import masters
 from coursekit.grading import _course
 from coursekit.grading.reports import homework, upload
@@ -120,6 +121,8 @@ def _choose(assignment: Assignment, only: list[str] | None, seed: str | None) ->
     """An option that is left out keeps its earlier value. The first seed is a secret one."""
     first = None if assignment.release.exists() else secrets.token_hex(8)
     earlier = assignment.choice() or Choice([], first, "")
+    paths = [path for path, _ in map(_split, only or ()) if path.endswith(".ipynb")]
+    own = {item.name for path in paths for item in offered(path).values()}
     if only is None:
         only = earlier.only if assignment.source.exists() else []
     seed = earlier.seed if seed is None else seed
@@ -129,6 +132,10 @@ def _choose(assignment: Assignment, only: list[str] | None, seed: str | None) ->
     elif only == earlier.only and (seed == earlier.seed or own_and_new):
         assignment.save_choice(Choice(only, seed, earlier.fingerprint))
         print(f"Keeping the master {assignment.source}")
+        if own:  # whose drills may have been corrected. The book's stay as they were drawn
+            items = _composed(assignment, only, seed)[1].items()
+            mine = {id: item for id, item in items if item.name in own}
+            drills.draw(assignment, mine, seed, _is_graded(assignment))
     elif master.fingerprint(master.read(assignment.source)) != earlier.fingerprint:
         raise ValueError(
             f"{assignment.source} has your edits, so --from, --only and --seed cannot rewrite it. "
@@ -142,33 +149,31 @@ def _choose(assignment: Assignment, only: list[str] | None, seed: str | None) ->
 
 def _composed(
     assignment: Assignment, only: list[str], seed: str | None
-) -> tuple[nbformat.NotebookNode, list[compose.Pick]]:
+) -> tuple[nbformat.NotebookNode, dict[str, Item]]:
+    """With its drills, by their IDs in it."""
     if not any(":" in pick for pick in only):
         advice = f"pick exercises with --from, or put a master of your own at {assignment.source}"
-        return compose.excerpt(compose.find(assignment.name, advice).pick(only), seed), []
+        return compose.excerpt(compose.find(assignment.name, advice).pick(only), seed), {}
     chapter = cache(compose.find)
     picks = []
     for name, ids in map(_split, only):
         picks += chapter(name).pick(re.findall(r"[^,\s]+", ids))
     notebook = compose.mixture(assignment.name, picks := list(dict.fromkeys(picks)), seed)
     roles.for_nbgrader(notebook)  # so that a faulty mixture is not written
-    return notebook, picks
+    pairs = zip(masters.parse(notebook).exercises, picks, strict=True)
+    return notebook, {e.id: c.drills[name] for e, (c, name) in pairs if e.kind == "drill"}
 
 
 def _write_master(assignment: Assignment, only: list[str], seed: str | None) -> None:
-    notebook, picks = _composed(assignment, only, seed)
+    notebook, items = _composed(assignment, only, seed)
     choice, earlier = Choice(only, seed, master.fingerprint(notebook)), assignment.choice()
-    if not _is_graded(assignment):
-        pairs = zip(masters.parse(notebook).exercises, picks, strict=False)
-        drills.draw(
-            assignment, {e.id: c.drills[n] for e, (c, n) in pairs if e.kind == "drill"}, seed
-        )
-    elif (earlier and earlier.fingerprint) != choice.fingerprint:
+    if (earlier and earlier.fingerprint) != choice.fingerprint and _is_graded(assignment):
         raise ValueError(
             f"{assignment.name} has been graded in {assignment.root}, and other exercises or "
             "another seed would not fit those marks. Use a new --course folder, or another "
             "name with --from"
         )
+    drills.draw(assignment, items, seed, _is_graded(assignment))
     assignment.save_choice(choice)
     write(assignment.source, nbformat.writes(notebook) + "\n")
     print(f"Wrote the master {assignment.source}")

@@ -79,4 +79,6 @@ def write_term(root: Path) -> None:
             raise nothing
         rows = term.rows(found, full, register, root)
         write_table(root / "term.csv", table.for_excel(rows), root / ".coursekit" / "term.csv")
+    if rows[0][-1] == "final" and (blank := sum(not row[-1] for row in rows)):
+        print(f"Final marks left blank, for unfinished work or a file that is nobody's: {blank}")
     print(f"The table: {root.resolve() / 'term.csv'}")

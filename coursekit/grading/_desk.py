@@ -131,7 +131,9 @@ class Desk:
         for each in own:
             each.source = names.sub("[name]", each.source)
         others = [(u.content, mimetypes.guess_type(u.place.name)[0]) for u in graded.counted]
-        scoring, ticks = list(self._worths(cell)), dict(given and given.ticks or ())
+        worths, ticks = self._worths(cell), dict(given and given.ticks or ())
+        if ticks and cell in result.waiting:  # show what Enter would give, in today's points
+            given = _ticked(mark, {point: worths[point] for point in worths if point in ticks})
         return dict(
             key=_key(mark),
             waiting=cell in result.waiting,
@@ -142,9 +144,9 @@ class Desk:
             files=[
                 (f"file/{content}/{kind}", kind in PICTURES)
                 for (content, kind), each in zip(others, graded.counted, strict=True)
-                if not each.notebook and (doubt or cell not in self._source.drills)
+                if not each.notebook
             ],
-            ticks=[i for i, point in enumerate(scoring) if point in ticks],
+            ticks=[i for i, point in enumerate(worths) if point in ticks],
             score=given.score if given and given.score is not None else graded.checked[cell],
             comment=result.comments[ids[-1]].text if ids[-1] in result.comments else "",
         )

@@ -89,7 +89,6 @@ def test_from_assign_to_the_upload(chromium, course, tmp_path):
             if student == WEI:
                 picture = file("IMG_1.jpg", photo((3200, 2400), exif=upright))
                 page.get_by_label("Add photos").first.set_input_files(picture)
-                page.get_by_alt_text("Your photo").wait_for()
             else:
                 solve(page, course, student)
                 proof(page).fill(
@@ -118,7 +117,9 @@ def test_from_assign_to_the_upload(chromium, course, tmp_path):
         page.keyboard.press("Enter")
         expect(pictured).to_be_focused()
         expect(pictured.locator("img")).to_have_js_property("naturalWidth", 1200)
-        page.keyboard.type("s1.5\n")
+        page.keyboard.type("s40\n")
+        expect(page.locator("#status")).to_contain_text("NOT SAVED: give a number from 0 to 3")
+        page.keyboard.type("rs1.5\n")
         page.locator("[name=worth]").first.fill("0.25")
         page.keyboard.press("Tab")
         expect(card["<b>second"].get_by_label("Score", exact=False).first).to_have_value("0.25")
@@ -173,14 +174,16 @@ def test_work_survives_a_reload_a_second_tab_another_id_and_another_device(
         page.get_by_label("Add photos").first.set_input_files(file("a.png", photo(kind="PNG")))
         page.get_by_alt_text("Your photo").wait_for()
         other.locator("textarea").last.fill("In the other tab")
-        expect(other.locator("textarea").last).to_have_value("In the other tab")
+        expect(page.locator("textarea").last).to_have_value("In the other tab")
+        expect(other.get_by_alt_text("Your photo")).to_be_visible()
         first = save(page, tmp_path).read_bytes()
         assert b"In the other tab" in first
         start(page, BO)
         expect(page.locator("textarea").last).to_have_value("")
         assert page.locator("[data-drill=scatter]").inner_text() != question
         start(page, " ２０２３ 0001 ")
-        expect(page.locator("#status")).to_contain_text(ANA)
+        expect(page.locator("#status")).to_contain_text(f"tasks of {ANA}")
+        expect(page.get_by_alt_text("Your photo")).to_be_visible()
         page.reload()
         assert save(page, tmp_path).read_bytes() == first
     with visit(chromium, made.page.as_uri(), PHONE) as (page, problems):
@@ -241,6 +244,28 @@ def test_every_task_of_a_chapter_fits_a_phone_and_comes_back_as_it_was_saved(
     with course.marking() as desk:
         for name in course.set.points.keys() - course.set.drills.keys():
             assert not re.search(rb'class="math \w+">\s*<code', desk.fetch(name))
+
+
+def test_a_mistyped_id_can_be_mended_without_losing_a_proof(chromium, made, tmp_path):
+    with visit(chromium, made.page.as_uri(), PHONE) as (page, problems):
+        start(page, "20230010。")
+        proof(page).fill("My proof")
+        page.locator("[data-drill=scatter] input").first.fill("3个")
+        page.get_by_label("Student ID").fill(f"李伟 {ANA}")
+        for button, words in (
+            ("Save my answers", "the tasks of 20230010,"),
+            ("Start", "nothing else"),
+        ):
+            press(page, button)
+            expect(page.locator("#status")).to_contain_text(words)
+        page.once("dialog", lambda dialog: dialog.accept())
+        start(page, ANA)
+        expect(page.locator("#status")).to_contain_text("start as 20230010 again")
+        page.locator("[data-drill=scatter] input").first.fill("C")
+        answers = json.loads(save(page, tmp_path).read_bytes())
+        expect(page.locator("#status")).to_contain_text("Task 1 has an unreadable entry")
+        assert (answers["student"], answers["answers"]["cauchy"]["texts"]) == (ANA, [["My proof"]])
+        assert not problems
 
 
 def test_without_storage_the_page_says_so_and_still_saves(chromium, made, tmp_path):

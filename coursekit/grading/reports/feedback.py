@@ -17,7 +17,6 @@ from coursekit.grading.reports.table import listed, printable
 from coursekit.grading.setting.master import Source
 from coursekit.grading.setting.roles import answers_by_mark, exercise_of, grade_id
 from coursekit.grading.store.folder import Assignment, write
-from coursekit.grading.store.log import Mark
 
 
 def write_all(assignment: Assignment, source: Source, results: list[Result]) -> None:
@@ -85,7 +84,16 @@ def _sections(
                     f"{'Your cell' if i in own else 'Check'}: {graded.messages[i]}" for i in failed
                 ]
             elif graded.checked[name] == 0 and name not in graded.doubts:
-                lines.append("No response.")
+                part = " in the code" if name == exercise else " in writing"
+                lines.append(f"No response{part * (standing.points != graded.points[name])}.")
+            if graded.doubts.get(name, "").startswith("it is in no "):
+                lines.append(f"{graded.doubts[name].capitalize()}.")
+            if (
+                (mark := result.marks.get(name))
+                and mark.score is not None
+                and name in source.drills
+            ):
+                lines.append("Your instructor has set this score.")
         task = cells.get(f"{exercise}--task")
         title = task.source.partition("\n")[0].lstrip("# ") if task else exercise
         comments = (result.comments[i].text for i in dict.fromkeys(ids) if i in result.comments)
@@ -96,18 +104,18 @@ def _sections(
             comments=[Markup(prose.TYPED.render(text)) for text in comments if text],
             answers=[prose.answer(cell, folder) for cell in answers],
             is_drill=f"{exercise}--written" in source.drills,
-            **_scoring(assignment, source, result.marks.get(f"{exercise}--written")),
+            **_written(assignment, source, f"{exercise}--written", result),
         )
 
 
-def _scoring(assignment: Assignment, source: Source, mark: Mark | None) -> dict[str, Any]:
-    """The question, its scoring points and its model answer, once it is marked by those points."""
+def _written(assignment: Assignment, source: Source, name: str, result: Result) -> dict[str, Any]:
+    """The question; and its scoring points and model answer, once it is marked by those points."""
+    folder, mark = assignment.source.parent, result.marks.get(name)
+    is_written = name in source.points and name not in source.drills
+    question = [prose.html(c, folder, True) for c in source.task(exercise_of(name))[:is_written]]
     if not mark or mark.ticks is None:
-        return {"scoring": []}
-    (model, scoring), ticks = source.model(mark.cell), dict(mark.ticks)
-    cells = [*source.task(exercise_of(mark.cell))[:1], model]
-    *question, answer = (prose.html(cell, assignment.source.parent, True) for cell in cells)
-    points = [
-        (Markup(prose.OWN.renderInline(p)), p in ticks) for p in dict.fromkeys([*scoring, *ticks])
-    ]
-    return {"question": question, "model": answer, "scoring": points}
+        return {"question": question, "scoring": []}
+    (model, scoring), ticks = source.model(name), dict(mark.ticks)
+    texts = dict.fromkeys([*scoring, *ticks])
+    points = [(Markup(prose.OWN.renderInline(text)), text in ticks) for text in texts]
+    return {"question": question, "model": prose.html(model, folder, True), "scoring": points}

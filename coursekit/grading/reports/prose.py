@@ -18,6 +18,7 @@ from coursekit.drills.prose import mathml
 from coursekit.grading.running.rebuild import PICTURES
 
 _LONGEST_FORMULA = 1000
+_AS_DOLLARS = re.compile(r"[￥＄]([^￥＄\n]{1,999})[￥＄]|(?<!\\)\\\((.{1,999}?)\\\)")
 
 
 def is_answered(cell: NotebookNode) -> bool:
@@ -42,8 +43,10 @@ def html(cell: NotebookNode, folder: Path, trusted: bool = False) -> Markup:
         kind, name = mimetypes.guess_type(path.name)[0], path.relative_to(folder).as_posix()
         if kind in PICTURES and quote(name) in cell.source:
             pictures[name] = f"data:{kind};base64,{b64encode(path.read_bytes()).decode()}"
-    markdown = OWN if trusted else _PLAIN if "typed" in cell.metadata else TYPED
-    return Markup(markdown.render(cell.metadata.get("typed", cell.source), {"pictures": pictures}))
+    markdown, text = OWN if trusted else TYPED, cell.source
+    if "typed" in cell.metadata:  # a Chinese keyboard has ￥ where $ would be
+        markdown, text = _PLAIN, _AS_DOLLARS.sub(r"$\1\2$", cell.metadata["typed"])
+    return Markup(markdown.render(text, {"pictures": pictures}))
 
 
 def _formula(tex: str, how: dict[str, Any]) -> str:

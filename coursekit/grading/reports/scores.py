@@ -163,7 +163,8 @@ def _unsettled(student: Student, graded: Graded, source: Source) -> Iterator[str
             yield f"{upload.place} was not read, so grade a sound copy, or {ignoring(upload)}"
         if upload.key in student.foreign and upload in graded.counted:
             settle = student.advice(source.name, f"owns {adjustments.code(upload)}")
-            yield f"{upload.place} was made under the ID {upload.made_for}; if it counts, {settle}"
+            made = f"{upload.place} was made under the ID {upload.made_for}"
+            yield f"{made}, so {settle} if it counts, or {ignoring(upload)}"
         if upload.key in graded.dropped:
             yield (
                 f"the earlier {upload.place} has answers that are now blank, so "

@@ -7,7 +7,7 @@ from glob import glob
 from pathlib import Path
 
 from coursekit.grading.intake import sheets
-from coursekit.grading.intake.names import plain_id
+from coursekit.grading.intake.names import plain_id, words
 from coursekit.grading.reports.scores import Result
 from coursekit.grading.store.log import Export
 
@@ -27,7 +27,7 @@ class Column:
 
 
 def read(root: Path, full: dict[str, float], keys: dict[str, set[str]]) -> list[Column]:
-    """`full` has each graded assignment's points, and `keys` the students who have each ID."""
+    """`full` has each graded assignment's points, and `keys` the students of each ID or name."""
     columns = list[Column]()
     for where, row in sheets.own_table(root / FILE, _HEADER, 2):
         title, weight = row["column"], _number(row.get("weight", "").removesuffix("%"), where)
@@ -52,11 +52,17 @@ def read(root: Path, full: dict[str, float], keys: dict[str, set[str]]) -> list[
     return columns
 
 
-def final(columns: list[Column], key: str, results: dict[str, Result]) -> float | None:
-    """Out of 100, or None while a mark that counts is missing or not final."""
+def final(
+    columns: list[Column], key: str, results: dict[str, Result], unclaimed: set[str]
+) -> float | None:
+    """Out of 100, or None while a mark that counts is missing or not final.
+
+    Work that was not handed in is 0, unless that assignment has an `unclaimed` file.
+    """
     earned = weights = 0.0
     for column in (column for column in columns if column.weight and column.full):
-        mark = _score(results.get(column.title)) if column.marks is None else column.marks.get(key)
+        own = _score(results.get(column.title), None if column.title in unclaimed else 0.0)
+        mark = own if column.marks is None else column.marks.get(key)
         if mark is None:
             return None
         if not isinstance(mark, str):
@@ -64,12 +70,11 @@ def final(columns: list[Column], key: str, results: dict[str, Result]) -> float 
     return round(100 * earned / weights, 2) if weights else None
 
 
-def _score(result: Result | None) -> float | str | None:
-    """Work that was not handed in is 0, unless a file that is nobody's may be it."""
+def _score(result: Result | None, absent: float | None) -> float | str | None:
     if result and result.excused:
         return EXCUSED
-    if not result or not (result.student.arrivals or result.student.may_own):
-        return 0.0
+    if not result or not result.student.arrivals:
+        return absent
     return result.score if result.is_final else None
 
 
@@ -89,6 +94,10 @@ def _marks(
                     continue
                 if len(owners) != 1 or owners & marks.keys():
                     raise ValueError(f"{where}: {id!r} is no student's ID, or comes twice")
+                if owners.isdisjoint(keys.get("".join(words(person.name)), owners)):
+                    raise ValueError(f"{where}: {id} is not the ID of {person.name}")
+                if path.suffix != ".csv" and text.startswith("0.") and most >= 10:
+                    raise ValueError(f"{where}: {text} may be a percentage; save the points as CSV")
                 mark = EXCUSED if text.casefold() == EXCUSED else _number(text, where, most)
                 marks[min(owners)] = mark
     return marks

@@ -96,10 +96,8 @@ class Marker:
                 typed = "".join(answer.text for answer in given.work.answers[slot])
                 bank, points = self._source.drills[name], self._source.points[name]
                 marked[name] = drills.mark(self._node, bank, upload.made_for, typed, points)
-                cell.source, cell.metadata = (
-                    marked[name].html,
-                    NotebookNode(cell.metadata, drill=True),
-                )
+                cell.source, seen = marked[name].html, f"{upload.made_for} {typed}"
+                cell.metadata = NotebookNode(cell.metadata, drill=True, typed=seen)
         return marked
 
     def _is_checked(self, cell: NotebookNode) -> bool:
@@ -119,7 +117,7 @@ class Marker:
             graded.holders |= dict.fromkeys([name, *ids], graded.counted.index(given.holders[slot]))
         doubts = [given.doubts[i] for i in slots if i in given.doubts and given.notebooks]
         elsewhere = self._elsewhere(cell, slots, given)
-        seen = [[each.source, each.get("attachments")] for each in answers]
+        seen = [[c.metadata.get("typed", c.source), c.get("attachments")] for c in answers]
         if utils.is_task(cell):  # which has no answer cell, so its work may be in any added one
             extras = given.work.extras
             seen += [[extra.text, None] for i in sorted(extras) for extra in extras[i]]

@@ -15,19 +15,19 @@ from coursekit.grading.store.folder import Assignment, digest, write
 
 @dataclass(frozen=True)
 class Bank:
-    """One drill's variants, packed."""
+    """One drill's variants: eight bytes that tell their questions from others, and gzipped JSON."""
 
     id: str
     content: bytes
 
     @cached_property
     def key(self) -> str:
-        """Names the drill in a student's file, and changes with its numbers."""
-        return f"{self.id}@{digest(self.content)[:8]}"
+        """Names the drill in a student's file, and lasts while only its answers are corrected."""
+        return f"{self.id}@{self.content[:8].decode()}"
 
     @cached_property
     def variants(self) -> list[homework.Variant]:
-        return msgspec.json.decode(gzip.decompress(self.content), type=list[homework.Variant])
+        return msgspec.json.decode(gzip.decompress(self.content[8:]), type=list[homework.Variant])
 
 
 def cells(id: str, item: homework.Item) -> list[NotebookNode]:
@@ -46,7 +46,9 @@ def cells(id: str, item: homework.Item) -> list[NotebookNode]:
     return list(map(v4.new_markdown_cell, [header, *texts]))
 
 
-def draw(assignment: Assignment, items: dict[str, homework.Item], seed: str | None) -> None:
+def draw(
+    assignment: Assignment, items: dict[str, homework.Item], seed: str | None, graded: bool
+) -> None:
     """A notebook shows its seed, so these also take a secret that nothing shows."""
     if items and not (secret := assignment.records / "secret").exists():
         write(secret, secrets.token_hex(16))
@@ -54,8 +56,15 @@ def draw(assignment: Assignment, items: dict[str, homework.Item], seed: str | No
         variants = list(homework.variants(item, f"{secret.read_text()} {seed}"))
         if not variants:
             raise ValueError(f"the drill {item.name} has no numbers but those of the site")
+        path, tag = assignment.records / "drills" / id, digest([v.public for v in variants])[:8]
+        if path.exists() and not path.read_bytes().startswith(tag.encode()):
+            if graded:
+                raise ValueError(
+                    f"{id} has been graded, so its answers may change, but no question"
+                )
+            print(f"The questions of {id} have changed: answers on an earlier page will not count.")
         content = msgspec.json.encode(variants, enc_hook=str)
-        write(assignment.records / "drills" / f"{id}.json.gz", gzip.compress(content, 6, mtime=0))
+        write(path, tag.encode() + gzip.compress(content, 6, mtime=0))
 
 
 def banks(master: NotebookNode, assignment: Assignment) -> dict[str, Bank]:
@@ -63,7 +72,7 @@ def banks(master: NotebookNode, assignment: Assignment) -> dict[str, Bank]:
     found = {}
     for task in (c for c in master.cells if c.source.partition("\n\n")[2].startswith("Drill · ")):
         id = exercise_of(grade_id(task))
-        if not (path := assignment.records / "drills" / f"{id}.json.gz").exists():
+        if not (path := assignment.records / "drills" / id).exists():
             raise ValueError(f"the drill {id} has no {path}. Restore that, or set it with --from")
         found[f"{id}--written"] = Bank(id, path.read_bytes())
     return found

@@ -84,7 +84,7 @@ class Source:
     def digest(self) -> str:
         """Changes whenever the same answers might earn other marks."""
         files = {name: digest(content) for name, content in self.files.items()}
-        files |= {name: bank.key for name, bank in self.drills.items()}
+        files |= {name: digest(bank.content) for name, bank in self.drills.items()}
         return digest([fingerprint(self.master), files, self.time_limit])
 
 

@@ -11,7 +11,7 @@ import { numberAsRead } from "../numbers/reading.js";
 import { all, make, messageOf, one } from "../shared/dom.js";
 import { variantOf } from "./variants.js";
 
-const LONGEST_SIDE = 1600; // px, at which handwriting on a whole sheet is still clear
+const MOST_PIXELS = 1600 * 1200; // at which handwriting on a whole sheet is still clear
 const TYPED = "[type=text], [type=hidden]";
 
 /** @type {(box: HTMLElement, key: string, student: string) => Promise<Task>} */
@@ -24,7 +24,10 @@ export async function drillTask(box, key, student) {
   const showReadings = numbers.map(({ element, answer }) => {
     const line = element.insertAdjacentElement("afterend", make("small", { className: "number-read" }));
     const read = () => all(element, TYPED, HTMLInputElement).map(({ value }) => numberAsRead(answer.kind, value));
-    return () => line?.replaceChildren(read().filter(Boolean).join("; ").replace(/^./, "Read as $&"));
+    return () => {
+      line?.replaceChildren(read().filter(Boolean).join("; ").replace(/^./, "Read as $&"));
+      line?.classList.toggle("unread", line.textContent.includes("unreadable"));
+    };
   });
   for (const show of showReadings) box.addEventListener("input", show);
   return {
@@ -69,14 +72,18 @@ export function writtenTask(box, key) {
     changed();
   });
   picker.addEventListener("change", async () => {
-    status.replaceChildren();
+    const waiting = make("p", {}, "Adding your photos…");
+    waiting.setAttribute("aria-busy", "true");
+    status.replaceChildren(waiting);
+    picker.disabled = true;
     for (const file of picker.files ?? []) {
       const refuse = (/** @type {unknown} */ fault) =>
         status.append(make("p", {}, `${file.name} was not added: give a JPEG or a PNG. (${messageOf(fault)})`));
       await shrunk(file).then((photo) => album.append(framed(photo)), refuse);
       changed();
     }
-    picker.value = "";
+    Object.assign(picker, { value: "", disabled: false });
+    waiting.remove();
   });
   return {
     key,
@@ -97,7 +104,7 @@ export function writtenTask(box, key) {
  */
 async function shrunk(file) {
   const image = await createImageBitmap(file);
-  const scale = Math.min(1, LONGEST_SIDE / Math.max(image.width, image.height));
+  const scale = Math.min(1, Math.sqrt(MOST_PIXELS / image.width / image.height));
   const canvas = make("canvas", { width: Math.ceil(image.width * scale), height: Math.ceil(image.height * scale) });
   const pen = Object.assign(canvas.getContext("2d") ?? {}, { fillStyle: "white", imageSmoothingQuality: "high" });
   if (!(pen instanceof CanvasRenderingContext2D)) throw new Error("There is no memory for it.");

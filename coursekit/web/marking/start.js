@@ -9,6 +9,16 @@ const ticksIn = (/** @type {HTMLElement} */ card) => all(card, "[type=checkbox]"
 /** @type {object[]} The changes that are not saved yet. */
 const queue = [];
 
+const warn = (/** @type {string} */ why) => status.replaceChildren(make("b", { id: "unkept" }, `NOT SAVED: ${why}.`));
+
+/** @param {HTMLInputElement} input A number that is out of range goes back to the last one. */
+function isSound(input) {
+  const valid = input.checkValidity();
+  if (!valid) warn(`give a number from 0 to ${input.max}`);
+  input.defaultValue = input.value = valid ? input.value : input.defaultValue;
+  return valid;
+}
+
 /** Send the queue. If the command is busy or has ended, say so and try again. */
 async function send() {
   try {
@@ -23,7 +33,7 @@ async function send() {
     if (queue.length) send();
   } catch (fault) {
     const why = fault instanceof TypeError ? "coursekit mark has stopped" : messageOf(fault);
-    status.replaceChildren(make("b", { id: "unkept" }, `NOT SAVED: ${why}.`));
+    warn(why);
     setTimeout(send, 1000);
   }
 }
@@ -37,7 +47,7 @@ function save(change) {
 function show(scores = {}) {
   for (const card of cards) {
     const score = scores[card.dataset.key ?? ""];
-    if (typeof score === "number") field(card, "score").value = `${+score.toFixed(2)}`;
+    if (typeof score === "number") Object.assign(field(card, "score"), { value: score, defaultValue: score });
   }
   const values = (/** @type {string} */ name) =>
     all(document, `[name=${name}]`, HTMLInputElement).map(({ value }) => value);
@@ -52,7 +62,7 @@ function show(scores = {}) {
 /** @type {(card: HTMLElement, by: "ticks" | "score") => void} */
 function mark(card, by) {
   const [ticks, score] = [ticksIn(card), field(card, "score")];
-  if (by === "score" && !score.reportValidity()) return;
+  if (by === "score" && !isSound(score)) return;
   if (by === "score") for (const tick of ticks) tick.checked = false;
   const given = { ticks: ticks.flatMap(({ checked }, i) => (checked ? [i] : [])), score: score.valueAsNumber };
   const isMarked = by === "ticks" || score.value;
@@ -71,8 +81,7 @@ addEventListener("change", (event) => {
   const [input, card] = [/** @type {HTMLInputElement} */ (event.target), within(event, "section")];
   if (card && input.name === "comment") save({ key: card.dataset.key, comment: input.value });
   else if (card) mark(card, input.name === "score" ? "score" : "ticks");
-  else if (input.reportValidity() && input.value)
-    save({ point: Number(input.dataset.point), worth: Number(input.value) });
+  else if (isSound(input) && input.value) save({ point: Number(input.dataset.point), worth: Number(input.value) });
 });
 
 addEventListener("keydown", (event) => {
@@ -80,10 +89,15 @@ addEventListener("keydown", (event) => {
   const typing = within(event, "[type=text], [type=number]");
   if (!card || event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
   if (!within(event, "section") && (typing || !"jkn".includes(key))) return;
-  if (typing) return void (["enter", "escape"].includes(key) && setTimeout(() => card.focus({ preventScroll: true })));
+  if (typing && key !== "enter" && key !== "escape") return;
+  const stays = typing && (key === "escape" || !typing.matches("[name=score]:valid"));
+  if (typing) card.focus({ preventScroll: true }); // which saves what was typed
+  if (stays) return;
   const [place, ticks] = [cards.indexOf(card), ticksIn(card)];
   if (key === "j" || key === "k") goTo(cards[place + (key === "j" ? 1 : -1)]);
   else if (key === "n") (all(document, "[aria-current] + a")[0] ?? one(document, "nav a")).click();
+  else if (key === "r")
+    for (const img of all(card, "img")) img.style.rotate = `${Number.parseInt(img.style.rotate || "0", 10) + 90}deg`;
   else if (key === "s" || key === "c") field(card, key === "s" ? "score" : "comment").select();
   else if (key === "0" || key === "a") {
     for (const tick of ticks) tick.checked = key === "a";
@@ -98,6 +112,7 @@ addEventListener("keydown", (event) => {
   event.preventDefault();
 });
 
+addEventListener("click", ({ target }) => target instanceof HTMLImageElement && open(target.src));
 addEventListener("beforeunload", (event) => {
   /** @type {HTMLElement | null} */ (document.activeElement)?.blur(); // which saves a comment that is being typed
   if (queue.length) event.preventDefault();

@@ -64,6 +64,18 @@ def test_a_workbook_with_a_sheet_for_each_section_gives_the_same(term, course):
     (course.root / "exam.csv").unlink()
     book.save(course.root / "exam.xlsx")
     assert term(exam="") == expected
+    sheet["D2"] = 0.9  # as 90% is stored
+    book.save(course.root / "exam.xlsx")
+    assert "0.9 may be a percentage" in term(exam="", status=1)
+    (course.root / "exam.xlsx").write_bytes(EXAM.encode("gbk"))
+    assert 'save it as "CSV UTF-8"' in term(exam="", status=1)
+
+
+def test_nothing_handed_in_is_no_zero_while_a_file_is_nobodys(term, course):
+    course.grade(course.batch("stray", {"who.ipynb": course.coded()}))
+    assert {row["student"]: row["final"] for row in term()}["Al"] == ""
+    course.adjust("201,spread,ignore who.ipynb")
+    assert {row["student"]: row["final"] for row in term()}["Al"] == "15"
 
 
 def test_a_fault_in_either_table_is_named(term):
@@ -77,6 +89,7 @@ def test_a_fault_in_either_table_is_named(term):
         "needs one column 'Exam'": {"exam": EXAM.replace("exam", "test")},
         "row 2: '81' is not a number from 0 to 80": {"exam": EXAM.replace(",80", ",81")},
         "'absent' is not a number": {"exam": EXAM.replace(",80", ",absent")},
+        "row 2: 101 is not the ID of Bo": {"exam": EXAM.replace("Ana", "Bo")},
         "'109' is no student's ID": {"exam": EXAM.replace("101", "109")},
     }
     for cause, tables in faults.items():

@@ -190,10 +190,12 @@ def test_what_is_typed_stays_text_and_what_cannot_be_read_needs_a_look(course):
 def test_a_typed_proof_keeps_every_sign_and_has_its_formulas_typeset(course):
     lines = ["a*b + c*d <e, so _x_ &lt; \\|y\\|", "> 0", "- 1. [a](b)", "====", "# z"]
     course.grade(
-        course.hand_in("a.json", course.answers(ANA, cauchy=[["\n".join([*lines, "$q$"])]]))
+        course.hand_in(
+            "a.json", course.answers(ANA, cauchy=[["\n".join([*lines, "$q$ ￥p￥ \\(r\\)"])]])
+        )
     )
     assert "\n".join(lines) in course.feedback_text("a")
-    assert "<mi>q</mi>" in course.feedback("a").read_text("utf-8")
+    assert all(f"<mi>{x}</mi>" in course.feedback("a").read_text("utf-8") for x in "qpr")
 
 
 def test_changed_points_scale_a_drill(course):
@@ -203,6 +205,31 @@ def test_changed_points_scale_a_drill(course):
     course.edit_master(f"`scatter` · drill · {points} points", "`scatter` · drill · 10 points")
     course.grade()
     assert course.row(name(ANA))["scatter"] == "10"
+
+
+def test_a_drill_of_ones_own_can_be_corrected_after_grading_but_not_its_questions(tmp_path):
+    course, path = Homework(tmp_path), tmp_path / "mine.ipynb"
+
+    def assign(answer, words, status=0):
+        code = "from coursekit.drills import Number, worded_in\n@worded_in('mine.ipynb')\n"
+        code += "def twice(rng):\n    n = rng.integers(1, 500)\n"
+        code += f"    return dict(n=n, x=Number({answer}))"
+        text = f"## Twice\n<details><summary>S</summary>\n\n{words} [[n]].\n\n---\n\n- `x` It is"
+        cell = nbformat.v4.new_markdown_cell(f"{text}\n\n---\n\nAdd.</details>", id="drill-twice")
+        nbformat.write(
+            nbformat.v4.new_notebook(cells=[cell, nbformat.v4.new_code_cell(code)]), path
+        )
+        return course.assign("--from", path, status=status)
+
+    assign("3 * n", "Dubble")
+    assert "The questions of twice have changed" in assign("3 * n", "Double")
+    ((wrong,),) = right("twice", course.variants(ANA)[0]["twice"])
+    course.grade(course.hand_in("a.json", course.answers(ANA, twice=[[f"{wrong} * 2 / 3"]])))
+    assert course.scores() == [("a", "0")]
+    assign("2 * n", "Double")
+    course.grade(course.inbox / "a.json")
+    assert course.scores() == [("a", "1")]
+    assert "has been graded" in assign("2 * n", "Twice", status=1)
 
 
 def _with(answers, change):

@@ -117,6 +117,18 @@ def test_a_drills_mark_can_be_overridden(course):
             desk.fetch("project--written", {"key": key, "score": 0.5})
     course.grade()
     assert [row["project"] for row in course.rows()] == ["0.5"] * 3
+    assert "Your instructor has set this score" in course.feedback_text("Bo*")
+
+
+def test_after_a_change_of_points_the_page_shows_what_its_ticks_would_give(course):
+    with course.marking() as desk:
+        desk.give(CELL, "First", ticks=[0, 1, 2])
+        course.edit_master("easy · 3 points", "easy · 6 points")
+        with pytest.raises(HTTPError):
+            desk.fetch(CELL)
+        course.grade()
+        card = desk.card(CELL, "First")
+    assert "it is now worth 6" in card.text and card.select_one("[name=score]")["value"] == "6"
 
 
 def test_only_its_own_address_and_page_are_served_and_faults_change_nothing(course):
