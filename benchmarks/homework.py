@@ -74,7 +74,7 @@ def measure(picks: str, size: int) -> str:
         key = desk.page(cell, "").partition('data-key="')[2][:20]
         saves = [seconds(lambda: desk.save(cell, Change(key, score=0))) for _ in range(size)]
         page = assignment.page.stat().st_size / 1e3
-    times = f"{grade:.1f} s | {peak:.0f} MB | {opening:.1f} s | {1000 * median(saves):.0f} ms"
+    times = f"{grade:.1f} s | {peak:.0f} MB | {opening:.1f} s | {1000 * median(saves):.1f} ms"
     return f"{assign:.1f} s | {page:.0f} kB | {times}"
 
 

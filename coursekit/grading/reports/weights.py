@@ -7,7 +7,7 @@ from glob import glob
 from pathlib import Path
 
 from coursekit.grading.intake import sheets
-from coursekit.grading.intake.names import plain_id, words
+from coursekit.grading.intake.names import folded, plain_id, words
 from coursekit.grading.reports.scores import Result
 from coursekit.grading.store.log import Export
 
@@ -113,6 +113,7 @@ def _exports(path: Path) -> list[Export]:
 
 
 def _number(text: str, where: str, most: float = 1e6) -> float:
+    text = folded(text)
     plain = re.fullmatch(r"\d*(\d|\.\d+|\d,\d\d?)", text)
     if not plain or (value := float(text.replace(",", "."))) > most:
         raise ValueError(f"{where}: {text!r} is not a number from 0 to {most:.0f}")

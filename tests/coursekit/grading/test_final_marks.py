@@ -8,7 +8,7 @@ import pytest
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("each_notebook_runs_once")]
 
 WEIGHTS = "column,weight,out of,file\nspread,40%\nExam,60%,80,exam*\n"
-EXAM = "序号,学号,姓名,exam\n1,101,Ana,80\n2,0102,Bo,40\n3,201,Al,20\n4,202,Di,60\n5,203,Ed,\n"
+EXAM = "序号,学号,姓名,exam\n1,101,Ana,80\n2,0102,Bo,４０\n3,201,Al,20\n4,202,Di,60\n5,203,Ed,\n"
 
 
 @pytest.fixture
