@@ -15,6 +15,7 @@ from nbformat import v4
 from coursekit import web
 from coursekit.grading._course import Class, opened
 from coursekit.grading.intake.rosters import Register
+from coursekit.grading.intake.students import Student
 from coursekit.grading.reports import homework, prose, upload
 from coursekit.grading.reports.scores import Result, number
 from coursekit.grading.running.rebuild import PICTURES
@@ -57,7 +58,7 @@ class Desk:
         waiting = {name: sum(name in r.waiting for r in results) for name in source.points}
         cell = cell if cell in waiting else max(waiting, key=lambda name: bool(waiting[name]))
         cards = {card["key"]: card for card in (self._card(result, cell) for result in results)}
-        task, worths = source.task(exercise_of(cell)), self._worths(cell)
+        task, worths = source.task(cell), self._worths(cell)
         return web.render(
             "marking/desk.html",
             assignment=source.name,
@@ -121,15 +122,13 @@ class Desk:
         self._shown[_key(mark)] = mark, ids[-1]
         doubt = result.exercises[exercise_of(cell)].doubt * (cell in result.waiting)
         own = [c for c in notebook.cells if c.metadata.get("added")] * bool(doubt or not answers)
-        telling = [*(a.upload.place.name for a in result.student.arrivals), result.student.name]
-        names = re.compile(rf"(?a)(?<!\w)({'|'.join(map(re.escape, telling))})(?!\w)")
 
         def shown(cells: list[Any]) -> Markup:
             html = "".join(prose.answer(each, path.parent) for each in cells)
             return Markup(re.sub(r'(?<=<img src=")data:([^;]+);base64,([^"]*)', self._kept, html))
 
         for each in own:
-            each.source = names.sub("[name]", each.source)
+            each.source = _nameless(each.source, result.student)
         others = [(u.content, mimetypes.guess_type(u.place.name)[0]) for u in graded.counted]
         worths, ticks = self._worths(cell), dict(given and given.ticks or ())
         if ticks and cell in result.waiting:  # show what Enter would give, in today's points
@@ -137,7 +136,7 @@ class Desk:
         return dict(
             key=_key(mark),
             waiting=cell in result.waiting,
-            doubt=names.sub("[name]", doubt),
+            doubt=_nameless(doubt, result.student),
             answer=shown(list(filter(prose.is_answered, answers))),
             rest=shown(own),
             messages=[graded.messages[id] for id in dict.fromkeys(ids) if id in graded.messages],
@@ -156,6 +155,16 @@ class Desk:
         with suppress(ValueError):
             return f'file/{self.log.keep(b64decode(picture[2]))}/{picture[1]}" loading="lazy'
         return picture[0]
+
+
+def _nameless(text: str, student: Student) -> str:
+    """Without the student's name and ID, and their files' names."""
+    words = {student.name: "[name]", student.id: "[ID]"}
+    for each in (arrival.upload for arrival in student.arrivals):
+        sort = "the page" if each.page else "the notebook" if each.notebook else "a file"
+        words[each.place.name] = sort
+    telling = "|".join(map(re.escape, sorted(filter(None, words), key=len, reverse=True)))
+    return re.sub(rf"(?a)(?<!\w)({telling})(?!\w)", lambda found: words[found[0]], text)
 
 
 def _key(mark: Mark) -> str:

@@ -119,7 +119,7 @@ def test_from_assign_to_the_upload(chromium, course, tmp_path):
         expect(pictured.locator("img")).to_have_js_property("naturalWidth", 1200)
         page.keyboard.type("s40\n")
         expect(page.locator("#status")).to_contain_text("NOT SAVED: give a number from 0 to 3")
-        page.keyboard.type("rs1.5\n")
+        page.keyboard.type("1,5\nr")
         page.locator("[name=worth]").first.fill("0.25")
         page.keyboard.press("Tab")
         expect(card["<b>second"].get_by_label("Score", exact=False).first).to_have_value("0.25")

@@ -59,6 +59,16 @@ def _group(label: Label, rosters: list[Roster]) -> set[str]:
     return members if any(members <= roster.people.keys() for roster in rosters) else set()
 
 
+def teammates(register: Register, path: str) -> set[str]:
+    """Moodle may also give each member a folder, named after the group and then the member."""
+    label = platforms.label(path)
+    name = label.name if label and label.platform == moodle.NAME else ""
+    groups = {
+        key: tuple(f"{each}-" for each in p.details if each) for key, p in register.people.items()
+    }
+    return {key for key, starts in groups.items() if name.startswith(starts)}
+
+
 def _numbered(label: Label, rosters: list[Roster]) -> set[str]:
     """Where a title runs on into a username, the columns' titles may show where it ends."""
     titles = [words(column.title) for roster in rosters for column in roster.sheet.layout.columns]

@@ -17,7 +17,7 @@ _MOST_CELLS = 2000
 _IMAGES = ("image/png", "image/jpeg", "image/gif")
 BASE64 = r"[A-Za-z0-9+/=\s]+"
 _EMBEDDED = re.compile(rf"data:({'|'.join(_IMAGES)});base64,({BASE64})")  # as Colab pastes one
-_TAG = re.compile(r"""<img\b[^<>]*?\bsrc=["']([^"'<>]+)["'][^<>]*>""")
+PICTURE_TAG = re.compile(r"""<img\b[^<>]*?\bsrc=["']([^"'<>]+)["'][^<>]*>""")
 
 
 class Refused(Exception):
@@ -84,7 +84,7 @@ def _cell(cell: Any) -> Cell:
         return f"attachment:{name}"
 
     if kind == "markdown":
-        text = _TAG.sub(r"![](\1)", _EMBEDDED.sub(attach, text))
+        text = PICTURE_TAG.sub(r"![](\1)", _EMBEDDED.sub(attach, text))
     return Cell(kind, text, names, images, passed, untouched)
 
 

@@ -189,11 +189,9 @@ def _find_foreign(students: list[Student], register: Register, claims: list[Adju
     for upload, group in owners.items():
         id, keys = plain_id(upload.made_for), {student.key for student in group}
         own = [plain_id(student.id or student.name) for student in group]
-        if (
-            id in own
-            or keys & register.by_id.get(id, set())
-            or any(c.names(upload) for c in claims)
-        ):
+        team = keys | matching.teammates(register, upload.path)
+        is_known = id in own or team & register.by_id.get(id, set())
+        if is_known or any(claim.names(upload) for claim in claims):
             continue
         if by_roster or files[id] - keys or any(matching.like_an_id(id, each) for each in own):
             for student in group:

@@ -18,6 +18,8 @@ from coursekit.grading.setting.master import Source
 from coursekit.grading.setting.roles import answers_by_mark, exercise_of, grade_id
 from coursekit.grading.store.folder import Assignment, write
 
+_STYLE = Markup(web.standalone("feedback/feedback.css"))
+
 
 def write_all(assignment: Assignment, source: Source, results: list[Result]) -> None:
     """Write the pages, and a zip of them under the names that the platform wants."""
@@ -55,7 +57,7 @@ def _page(assignment: Assignment, source: Source, result: Result) -> str:
         sections = list(_sections(assignment, source, result, notebook))
     return web.render(
         "feedback/page.html",
-        style=homework.STYLE,
+        style=homework.STYLE if source.drills else _STYLE,
         assignment=assignment.name,
         result=result,
         number=number,
@@ -112,7 +114,7 @@ def _written(assignment: Assignment, source: Source, name: str, result: Result) 
     """The question; and its scoring points and model answer, once it is marked by those points."""
     folder, mark = assignment.source.parent, result.marks.get(name)
     is_written = name in source.points and name not in source.drills
-    question = [prose.html(c, folder, True) for c in source.task(exercise_of(name))[:is_written]]
+    question = [prose.html(c, folder, True) for c in source.task(name)[:is_written]]
     if not mark or mark.ticks is None:
         return {"question": question, "scoring": []}
     (model, scoring), ticks = source.model(name), dict(mark.ticks)

@@ -12,6 +12,7 @@ from coursekit.drills.homework import STYLES
 from coursekit.grading.intake.pages import LONGEST_TEXT
 from coursekit.grading.reports import prose
 from coursekit.grading.setting.master import Source
+from coursekit.grading.setting.roles import exercise_of
 from coursekit.grading.store.folder import Assignment
 
 STYLE = Markup(web.standalone("feedback/feedback.css", *STYLES, "homework/homework.css"))
@@ -22,7 +23,8 @@ def page(assignment: Assignment, source: Source) -> str:
     """It is made from the hand-out and the variants' public parts, and so can hold no answer."""
     tasks = []
     for number, id in enumerate(source.exercises, 1):
-        cells, name = source.task(id), f"{id}--written"
+        name = f"{id}--written"
+        cells = source.task(next(each for each in source.points if exercise_of(each) == id))
         text = Markup().join(prose.html(c, assignment.source.parent, True) for c in cells)
         task = {"id": id, "number": number, "key": source.on_page.get(name), "variants": ""}
         if bank := source.drills.get(name):

@@ -6,7 +6,7 @@ from base64 import b64encode
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote, unquote
+from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
 from markupsafe import Markup, escape
@@ -15,6 +15,7 @@ from nbformat import NotebookNode
 from nbgrader import utils
 
 from coursekit.drills.prose import mathml
+from coursekit.grading.intake.notebooks import PICTURE_TAG
 from coursekit.grading.running.rebuild import PICTURES
 
 _LONGEST_FORMULA = 1000
@@ -34,18 +35,18 @@ def html(cell: NotebookNode, folder: Path, trusted: bool = False) -> Markup:
     """With the pictures that it names in `folder`. Only the course's own text is `trusted`."""
     if cell.cell_type == "code":
         return Markup("<pre>{}</pre>").format(cell.source)
+    markdown, text = OWN if trusted else TYPED, PICTURE_TAG.sub(r"![](<\1>)", cell.source)
+    if "typed" in cell.metadata:  # a Chinese keyboard has ￥ where $ would be
+        markdown, text = _PLAIN, _AS_DOLLARS.sub(r"$\1\2$", cell.metadata["typed"])
     pictures = {
         f"attachment:{name}": f"data:{kind};base64,{data}"
         for name, forms in cell.get("attachments", {}).items()
         for kind, data in forms.items()
     }
-    for path in folder.rglob("*") if "![" in cell.source else ():
+    for path in folder.rglob("*") if "![" in text else ():
         kind, name = mimetypes.guess_type(path.name)[0], path.relative_to(folder).as_posix()
-        if kind in PICTURES and quote(name) in cell.source:
+        if kind in PICTURES and name in unquote(text):
             pictures[name] = f"data:{kind};base64,{b64encode(path.read_bytes()).decode()}"
-    markdown, text = OWN if trusted else TYPED, cell.source
-    if "typed" in cell.metadata:  # a Chinese keyboard has ￥ where $ would be
-        markdown, text = _PLAIN, _AS_DOLLARS.sub(r"$\1\2$", cell.metadata["typed"])
     return Markup(markdown.render(text, {"pictures": pictures}))
 
 

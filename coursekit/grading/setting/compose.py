@@ -2,11 +2,14 @@
 
 import ast
 import copy
+import mimetypes
 import re
+from base64 import b64encode
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from urllib.parse import unquote
 
 from nbformat import NotebookNode, v4
 
@@ -16,6 +19,7 @@ from coursekit.exercises import copies, masters
 from coursekit.exercises.definitions import bound
 from coursekit.grading.setting import drills, master
 from coursekit.grading.setting.code import statements
+from coursekit.grading.store.folder import digest
 
 MASTERS = ROOT / "chapters" / "exercises"
 
@@ -78,12 +82,24 @@ def _read(path: Path) -> Chapter:
     source = path.stem if path.parent == MASTERS and path.stem in CHAPTERS else str(path)
     if any(cell.get("id", "").startswith("drill-") for cell in notebook.cells):
         return Chapter(path.stem, source, [], {}, {})
+    for cell in (cell for cell in notebook.cells if cell.cell_type == "markdown"):
+        _attach_pictures(cell, path.parent)
     try:
         exercises = {exercise.id: exercise for exercise in masters.parse(notebook).exercises}
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from None
     opening, *groups = masters.groups(notebook)
     return Chapter(path.stem, source, opening, exercises, dict(zip(exercises, groups, strict=True)))
+
+
+def _attach_pictures(cell: NotebookNode, folder: Path) -> None:
+    """As if they were pasted in, so that they go wherever the cell does."""
+    for link in re.findall(r"!\[[^\]]*\]\(([^)\s]+)", cell.source):
+        path, kind = folder / unquote(link), mimetypes.guess_type(link)[0] or ""
+        if ":" not in link and kind.startswith("image/") and path.is_file():
+            name = digest(content := path.read_bytes())
+            cell.setdefault("attachments", {})[name] = {kind: b64encode(content).decode()}
+            cell.source = cell.source.replace(f"]({link}", f"](attachment:{name}")
 
 
 def excerpt(picks: list[Pick], seed: str | None) -> NotebookNode:
@@ -148,7 +164,8 @@ def _introduction(chapters: list[Chapter], picks: list[Pick]) -> str:
     for chapter, own in zip(chapters, sentences, strict=True):
         numbers = [str(number) for number, pick in enumerate(picks, 1) if pick[0] is chapter]
         label = f"**Exercise{'s' * (len(numbers) > 1)} {', '.join(numbers)}.**"
-        paragraphs.append(" ".join([label, *(each for each in own if each not in common)]))
+        if words := " ".join(each for each in own if each not in common):
+            paragraphs.append(f"{label} {words}")
     return "\n\n".join(paragraphs).strip()
 
 

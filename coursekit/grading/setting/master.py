@@ -61,22 +61,24 @@ class Source:
         """Whether students get one. If they do not, no code is run."""
         return not self.drills or self.points.keys() != self.on_page.keys()
 
-    def task(self, exercise: str) -> list[NotebookNode]:
-        """The cells of the hand-out that ask it."""
+    def task(self, name: str) -> list[NotebookNode]:
+        """The hand-out's cells that ask an exercise, as far as the one with this grade ID."""
         cells: list[NotebookNode] = []
         for cell in self.release.cells[1:]:
-            name = roles.grade_id(cell)
-            if roles.is_marked(cell) and roles.exercise_of(name) == exercise:
-                return cells + [cell] * utils.is_task(cell)
-            if roles.is_marked(cell) or name.startswith("intro-"):
+            own = roles.grade_id(cell)
+            is_other = roles.is_marked(cell) and roles.exercise_of(own) != roles.exercise_of(name)
+            if is_other or own.startswith("intro-"):
                 cells = []
-            elif not utils.is_solution(cell):
+            elif not utils.is_solution(cell) and not utils.is_grade(cell):
                 cells.append(cell)
-        return []
+            if own == name:
+                break
+        return cells
 
     def model(self, name: str) -> tuple[NotebookNode, list[str]]:
         """The master's answer to the marked cell with this grade ID, and its scoring points."""
-        cell = (roles.answers_by_mark(self.master)[name] or [nbformat.v4.new_markdown_cell()])[-1]
+        marked = [cell for cell in self.master.cells if roles.grade_id(cell) == name]
+        cell = (roles.answers_by_mark(self.master)[name] or marked)[-1]  # a task has its scheme
         text, _, scoring = markers.unmarked(cell.source).partition("\n\n**Scoring points**")
         return NotebookNode(cell, source=text), re.findall(r"^- (.+)", scoring, flags=re.M)
 

@@ -11,11 +11,13 @@ const queue = [];
 
 const warn = (/** @type {string} */ why) => status.replaceChildren(make("b", { id: "unkept" }, `NOT SAVED: ${why}.`));
 
-/** @param {HTMLInputElement} input A number that is out of range goes back to the last one. */
+/** @param {HTMLInputElement} input One that is no number in range goes back to the last, to be typed again. */
 function isSound(input) {
-  const valid = input.checkValidity();
-  if (!valid) warn(`give a number from 0 to ${input.max}`);
-  input.defaultValue = input.value = valid ? input.value : input.defaultValue;
+  const text = input.value.normalize("NFKC").trim().replace(/[,。]/, ".");
+  const valid = /^\d*\.?\d*$/.test(text) && Number(text) <= Number(input.dataset.most);
+  input.defaultValue = input.value = valid ? text : input.defaultValue;
+  if (!valid) warn(`give a number from 0 to ${input.dataset.most}`);
+  if (!valid) input.select();
   return valid;
 }
 
@@ -47,7 +49,8 @@ function save(change) {
 function show(scores = {}) {
   for (const card of cards) {
     const score = scores[card.dataset.key ?? ""];
-    if (typeof score === "number") Object.assign(field(card, "score"), { value: score, defaultValue: score });
+    const input = field(card, "score");
+    if (typeof score === "number" && input !== document.activeElement) input.defaultValue = input.value = `${score}`;
   }
   const values = (/** @type {string} */ name) =>
     all(document, `[name=${name}]`, HTMLInputElement).map(({ value }) => value);
@@ -64,7 +67,10 @@ function mark(card, by) {
   const [ticks, score] = [ticksIn(card), field(card, "score")];
   if (by === "score" && !isSound(score)) return;
   if (by === "score") for (const tick of ticks) tick.checked = false;
-  const given = { ticks: ticks.flatMap(({ checked }, i) => (checked ? [i] : [])), score: score.valueAsNumber };
+  const given = {
+    ticks: ticks.flatMap(({ checked }, i) => (checked ? [i] : [])),
+    score: score.value ? Number(score.value) : null,
+  };
   const isMarked = by === "ticks" || score.value;
   card.className = isMarked ? "full" : "waiting";
   one(card, "h2 small").textContent = isMarked ? "Marked" : "To mark";
@@ -86,13 +92,13 @@ addEventListener("change", (event) => {
 
 addEventListener("keydown", (event) => {
   const [card, key] = [within(event, "section") ?? cards[0], event.key.toLowerCase()];
-  const typing = within(event, "[type=text], [type=number]");
+  const typing = /** @type {HTMLInputElement | null} */ (within(event, "[type=text]"));
   if (!card || event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
   if (!within(event, "section") && (typing || !"jkn".includes(key))) return;
   if (typing && key !== "enter" && key !== "escape") return;
-  const stays = typing && (key === "escape" || !typing.matches("[name=score]:valid"));
+  if (typing?.name === "score" && !isSound(typing)) return;
   if (typing) card.focus({ preventScroll: true }); // which saves what was typed
-  if (stays) return;
+  if (typing && (key === "escape" || typing.name === "comment")) return;
   const [place, ticks] = [cards.indexOf(card), ticksIn(card)];
   if (key === "j" || key === "k") goTo(cards[place + (key === "j" ? 1 : -1)]);
   else if (key === "n") (all(document, "[aria-current] + a")[0] ?? one(document, "nav a")).click();
@@ -101,7 +107,7 @@ addEventListener("keydown", (event) => {
   else if (key === "s" || key === "c") field(card, key === "s" ? "score" : "comment").select();
   else if (key === "0" || key === "a") {
     for (const tick of ticks) tick.checked = key === "a";
-    field(card, "score").value = key === "a" ? field(card, "score").max : "0";
+    field(card, "score").value = key === "a" ? `${field(card, "score").dataset.most}` : "0";
     mark(card, ticks.length ? "ticks" : "score");
   } else if (key === "enter" && !within(event, "a, summary")) {
     if (card.matches(".waiting") && field(card, "score").value)

@@ -4,7 +4,7 @@ import copy
 import gzip
 import json
 import shutil
-from base64 import b64decode
+from base64 import b64decode, b64encode
 from collections import Counter
 from itertools import combinations
 
@@ -280,6 +280,32 @@ def test_a_file_under_another_id_needs_a_look_until_it_is_said_to_count(course, 
     course.adjust(status.split("`")[1])
     course.grade()
     assert course.statuses() == ["graded", "graded"]
+
+
+def test_a_teammates_id_is_no_strangers(course):
+    people = [(1, "Ana Lee", ANA, "Red"), (2, "Bo Chen", BO, "Red"), (3, "Cy Wu", WEI, "Blue")]
+    sheet = "Identifier,Full name,ID number,Status,Group,Grade,Maximum Grade\n"
+    sheet += "".join(
+        f"Participant {n},{who},{id},Submitted,{team},,10\n" for n, who, id, team in people
+    )
+    folders = [f"{team}-{who}_{n}_assignsubmission_file" for n, who, _, team in people]
+    course.batch("week", {f"{folder}/a.json": course.answers(ANA) for folder in folders})
+    course.grade(None, *course.roster(sheet))
+    assert [status == "graded" for status in course.statuses()] == [True, True, False]
+
+
+def test_the_pictures_of_ones_own_exercise_reach_the_page_but_not_those_of_its_solution(tmp_path):
+    course, pictures = Homework(tmp_path), {"a b.jpg": photo(), "key.jpg": photo((9, 9))}
+    for file, content in pictures.items():
+        (tmp_path / file).write_bytes(content)
+    task = "## Tree\n\n`tree` · derivation · easy · 2 points\n\nSee ![it](a%20b.jpg)."
+    texts = "# Mine", task, "### Hint\n\nLook.", "### Solution\n\n![key](key.jpg)"
+    cells = list(map(nbformat.v4.new_markdown_cell, texts))
+    cells.insert(1, nbformat.v4.new_code_cell('SEED = "book"'))
+    nbformat.write(nbformat.v4.new_notebook(cells=cells), tmp_path / "mine.ipynb")
+    course.assign("--from", tmp_path / "mine.ipynb")
+    for out in (course.page, course.release):
+        assert [b64encode(p) in out.read_bytes() for p in pictures.values()] == [True, False]
 
 
 def test_with_no_roster_two_students_files_under_one_id_need_a_look(course):

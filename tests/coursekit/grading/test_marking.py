@@ -49,7 +49,7 @@ def test_a_question_shows_every_answer_and_photo_and_no_name(course):
         page = desk.fetch("").decode()
         pictures = [desk.fetch(src) for src in re.findall(r'<img src="(file/[^"]+)"', page)]
         assert len(desk.card(CELL, "First").select("math, [type=checkbox]")) > 3
-        assert desk.card(CELL, "it may be answered in [name]")
+        assert desk.card(CELL, "it may be answered in a file")
     assert sorted(pictures) == sorted([photo(), photo((50, 50))])
     assert "Model answer" in page and "Second." in page
     assert not re.search(
