@@ -112,15 +112,14 @@ def _merge(
     work, used = submission.work, []
     for slot in handout.places.values():
         holders = [each for each in found if slot in each.work.has]
-        filled = [each for each in holders if each.work.answers[slot]]
-        holders = (
-            filled if together else [h for h in holders if _like(h.upload, filled)]
-        ) or holders
+        if together:
+            holders = [each for each in holders if each.work.answers[slot]] or holders
         if not holders:
             sort = "notebook" if slot in handout.slots else "file from its page"
             submission.doubts[slot] = f"it is in no {sort} that was handed in"
             continue
-        equals = [each for each in holders if each.age == holders[0].age]
+        equals = [each for each in holders if each.age == _like(each.upload, holders)[0].age]
+        equals.sort(key=lambda each: not each.upload.page)  # whose photos would not show as a rival
         versions: dict[str, _Notebook] = {}
         for each in (each for each in equals if each.work.answers[slot]):
             versions.setdefault(each.text(slot), each)

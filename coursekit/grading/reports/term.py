@@ -34,9 +34,7 @@ def rows(
     for key, result in ((key, result) for key, own in students.items() for result in own.values()):
         ids[plain_id(result.student.id or result.student.name)].add(key)
     columns = weights.read(root, full, ids | register.by_name | register.by_id)
-    unclaimed = {
-        n for n in full if register.sections and not all(r.student.enrolled for r in results[n])
-    }
+    strays = {name for name in full if not all(r.student.enrolled for r in results[name])}
     added = {f"{c.title} ({c.full:g})": c.marks for c in columns if c.marks is not None}
     table = []
     for key, own in students.items():
@@ -45,10 +43,8 @@ def rows(
         owed = [full[name] for name in full if name not in own or not own[name].excused]
         notes = [f"{name}: {note}" for name in full for note in _notes(own.get(name))]
         notes += [f"{title}: no mark" for title, marks in added.items() if key not in marks]
-        more = [
-            *(marks.get(key) for marks in added.values()),
-            weights.final(columns, key, own, unclaimed),
-        ]
+        final = weights.final(columns, key, own, strays if register.sections else set())
+        more = [*(marks.get(key) for marks in added.values()), final]
         ending = [m if isinstance(m, str) else number(m) for m in more] * bool(columns)
         names = [student.name if student.id else student.title, student.id]
         section = [register.section_of.get(student.key, "")] * sections

@@ -42,11 +42,8 @@ def read(root: Path, full: dict[str, float], keys: dict[str, set[str]]) -> list[
             )
         else:
             most = _number(row.get("out of", ""), f"{where}, under `out of`")
-            columns.append(
-                Column(
-                    title, weight, most, _marks([root / file for file in files], title, most, keys)
-                )
-            )
+            marks = _marks([root / file for file in files], title, most, keys)
+            columns.append(Column(title, weight, most, marks))
     if columns and (left := full.keys() - {column.title for column in columns}):
         raise ValueError(f"{root / FILE} has no row for {min(left)}: to leave it out, give it 0")
     return columns

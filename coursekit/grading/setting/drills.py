@@ -59,9 +59,7 @@ def draw(
         path, tag = assignment.records / "drills" / id, digest([v.public for v in variants])[:8]
         if path.exists() and not path.read_bytes().startswith(tag.encode()):
             if graded:
-                raise ValueError(
-                    f"{id} has been graded, so its answers may change, but no question"
-                )
+                raise ValueError(f"{id} has been graded, so only its answers may change")
             print(f"The questions of {id} have changed: answers on an earlier page will not count.")
         content = msgspec.json.encode(variants, enc_hook=str)
         write(path, tag.encode() + gzip.compress(content, 6, mtime=0))

@@ -355,6 +355,16 @@ def test_a_notebook_and_a_page_are_one_students_work(coded, names):
     assert "data:image/jpeg" in coded.feedback("*").read_text("utf-8")
 
 
+def test_a_newer_notebook_does_not_hide_a_proof_on_the_page(coded):
+    notebook = coded.blank()
+    next(cell for cell in notebook.cells if cell.id == "cauchy--written").source = "See the page."
+    coded.grade(coded.batch("first", {name(ANA): coded.answers(ANA, cauchy=[["The proof."]])}))
+    coded.grade(coded.batch("second", {f"{ANA}.ipynb": notebook}))
+    with coded.marking() as desk:
+        card = desk.card("cauchy--written", "The proof.").text
+    assert "the page and the notebook answer it differently" in card and "See the page." in card
+
+
 def test_a_page_without_its_notebook_needs_a_look(coded):
     coded.grade(coded.hand_in(name(ANA), coded.answers(ANA)))
     assert "look at merge: it is in no notebook" in coded.statuses()[0]
