@@ -41,7 +41,6 @@ sphinx:
     # A renamed section keeps its old address, so that shared links still arrive.
     coursekit_former_headings:
       chapters/appendix/instructors:
-        The term: From nothing to grades
         Plans for a term: Instructors' guide
         Six weeks: Instructors' guide
         Twelve weeks: Instructors' guide
