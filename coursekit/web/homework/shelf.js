@@ -7,14 +7,23 @@ const done = (request) =>
     request.onerror = () => reject(request.error);
   });
 
-/** It is opened each time, since a phone may close it behind a page that was put aside. */
-async function shelf() {
+/** @type {Promise<IDBDatabase> | undefined} It stays open, so that a key's write starts before any reload can. */
+let database;
+
+function opened() {
   const request = indexedDB.open("coursekit-homework", 1);
   request.onupgradeneeded = () => request.result.createObjectStore("work");
-  const database = await done(request);
-  const store = database.transaction("work", "readwrite").objectStore("work");
-  database.close(); // once the transaction has ended
-  return store;
+  return done(request);
+}
+
+/** A phone may close it behind a page that was put aside, so it is opened once more before giving up. */
+function shelf() {
+  const begin = (/** @type {IDBDatabase} */ open) => open.transaction("work", "readwrite").objectStore("work");
+  database ??= opened();
+  return database.then(begin).catch(() => {
+    database = opened();
+    return database.then(begin);
+  });
 }
 
 /** @type {(name: string[]) => Promise<any>} */
