@@ -7,7 +7,7 @@ from pathlib import Path
 
 import nbformat
 
-from coursekit.drills.homework import Item, offered
+from coursekit.content.files import CHAPTERS
 from coursekit.exercises import masters
 from coursekit.grading import _course
 from coursekit.grading.reports import homework, upload
@@ -121,8 +121,7 @@ def _choose(assignment: Assignment, only: list[str] | None, seed: str | None) ->
     """An option that is left out keeps its earlier value. The first seed is a secret one."""
     first = None if assignment.release.exists() else secrets.token_hex(8)
     earlier = assignment.choice() or Choice([], first, "")
-    paths = [path for path, _ in map(_split, only or ()) if path.endswith(".ipynb")]
-    own = {item.name for path in paths for item in offered(path).values()}
+    names_own = any(_split(pick)[0].endswith(".ipynb") for pick in only or ())
     if only is None:
         only = earlier.only if assignment.source.exists() else []
     seed = earlier.seed if seed is None else seed
@@ -132,9 +131,9 @@ def _choose(assignment: Assignment, only: list[str] | None, seed: str | None) ->
     elif only == earlier.only and (seed == earlier.seed or own_and_new):
         assignment.save_choice(Choice(only, seed, earlier.fingerprint))
         print(f"Keeping the master {assignment.source}")
-        if own:  # whose drills may have been corrected. The book's stay as they were drawn
-            items = _composed(assignment, only, seed)[1].items()
-            mine = {id: item for id, item in items if item.name in own}
+        if names_own:  # whose drills may have been corrected. The book's stay as they were drawn
+            picks = _composed(assignment, only, seed)[1].items()
+            mine = {id: c.drills[name] for id, (c, name) in picks if c.source not in CHAPTERS}
             drills.draw(assignment, mine, seed, _is_graded(assignment))
     elif master.fingerprint(master.read(assignment.source)) != earlier.fingerprint:
         raise ValueError(
@@ -149,7 +148,7 @@ def _choose(assignment: Assignment, only: list[str] | None, seed: str | None) ->
 
 def _composed(
     assignment: Assignment, only: list[str], seed: str | None
-) -> tuple[nbformat.NotebookNode, dict[str, Item]]:
+) -> tuple[nbformat.NotebookNode, dict[str, compose.Pick]]:
     """With its drills, by their IDs in it."""
     if not any(":" in pick for pick in only):
         advice = f"pick exercises with --from, or put a master of your own at {assignment.source}"
@@ -161,11 +160,11 @@ def _composed(
     notebook = compose.mixture(assignment.name, picks := list(dict.fromkeys(picks)), seed)
     roles.for_nbgrader(notebook)  # so that a faulty mixture is not written
     pairs = zip(masters.parse(notebook).exercises, picks, strict=True)
-    return notebook, {e.id: c.drills[name] for e, (c, name) in pairs if e.kind == "drill"}
+    return notebook, {e.id: pick for e, pick in pairs if e.kind == "drill"}
 
 
 def _write_master(assignment: Assignment, only: list[str], seed: str | None) -> None:
-    notebook, items = _composed(assignment, only, seed)
+    notebook, picks = _composed(assignment, only, seed)
     choice, earlier = Choice(only, seed, master.fingerprint(notebook)), assignment.choice()
     if (earlier and earlier.fingerprint) != choice.fingerprint and _is_graded(assignment):
         raise ValueError(
@@ -173,6 +172,7 @@ def _write_master(assignment: Assignment, only: list[str], seed: str | None) -> 
             "another seed would not fit those marks. Use a new --course folder, or another "
             "name with --from"
         )
+    items = {id: chapter.drills[name] for id, (chapter, name) in picks.items()}
     drills.draw(assignment, items, seed, _is_graded(assignment))
     assignment.save_choice(choice)
     write(assignment.source, nbformat.writes(notebook) + "\n")

@@ -57,8 +57,8 @@ class Desk:
             raise ValueError("the master has changed, so run `coursekit grade` again")
         waiting = {name: sum(name in r.waiting for r in results) for name in source.points}
         cell = cell if cell in waiting else max(waiting, key=lambda name: bool(waiting[name]))
-        cards = {card["key"]: card for card in (self._card(result, cell) for result in results)}
         task, worths = source.task(cell), self._worths(cell)
+        cards = {card["key"]: card for card in (self._card(r, cell, worths) for r in results)}
         return web.render(
             "marking/desk.html",
             assignment=source.name,
@@ -110,7 +110,7 @@ class Desk:
         changed = {entry.point: entry.worth for _, entry in changes if entry.cell == cell}
         return {p: changed.get(p, self._source.points[cell] / len(scoring)) for p in scoring}
 
-    def _card(self, result: Result, cell: str) -> dict[str, Any]:
+    def _card(self, result: Result, cell: str, worths: dict[str, float]) -> dict[str, Any]:
         graded, account, given = result.graded, result.student.account, result.marks.get(cell)
         assert graded
         path = self._assignment.file("autograded", account)
@@ -130,7 +130,7 @@ class Desk:
         for each in own:
             each.source = _nameless(each.source, result.student)
         others = [(u.content, mimetypes.guess_type(u.place.name)[0]) for u in graded.counted]
-        worths, ticks = self._worths(cell), dict(given and given.ticks or ())
+        ticks = dict(given and given.ticks or ())
         if ticks and cell in result.waiting:  # show what Enter would give, in today's points
             given = _ticked(mark, {point: worths[point] for point in worths if point in ticks})
         return dict(

@@ -62,11 +62,10 @@ def _group(label: Label, rosters: list[Roster]) -> set[str]:
 def teammates(register: Register, path: str) -> set[str]:
     """Moodle may also give each member a folder, named after the group and then the member."""
     label = platforms.label(path)
-    name = label.name if label and label.platform == moodle.NAME else ""
-    groups = {
-        key: tuple(f"{each}-" for each in p.details if each) for key, p in register.people.items()
-    }
-    return {key for key, starts in groups.items() if name.startswith(starts)}
+    if not label or label.platform != moodle.NAME:
+        return set()
+    groups = ((key, each) for key, person in register.people.items() for each in person.details)
+    return {key for key, group in groups if group and label.name.startswith(f"{group}-")}
 
 
 def _numbered(label: Label, rosters: list[Roster]) -> set[str]:

@@ -25,14 +25,16 @@ def page(assignment: Assignment, source: Source) -> str:
     for number, id in enumerate(source.exercises, 1):
         name = f"{id}--written"
         cells = source.task(next(each for each in source.points if exercise_of(each) == id))
-        text = Markup().join(prose.html(c, assignment.source.parent, True) for c in cells)
         task = {"id": id, "number": number, "key": source.on_page.get(name), "variants": ""}
         if bank := source.drills.get(name):
             public = msgspec.json.encode([variant.public for variant in bank.variants])
             task["variants"] = b64encode(gzip.compress(public, mtime=0)).decode()
-        opening = cells[0].source if cells and cells[0].source.startswith("## ") else f"## {id}"
-        heading = Markup(prose.OWN.render("\n\n".join(opening.split("\n\n")[:2])))
-        tasks.append(task | {"text": text if task["key"] and not bank else heading})
+        if task["key"] and not bank:
+            text = Markup().join(prose.html(c, assignment.source.parent, True) for c in cells)
+        else:  # its title and points alone
+            opening = cells[0].source if cells and cells[0].source.startswith("## ") else f"## {id}"
+            text = Markup(prose.OWN.render("\n\n".join(opening.split("\n\n")[:2])))
+        tasks.append(task | {"text": text})
     sentences = re.split(r"(?<=\.)(?= [A-Z]|\n)", source.release.cells[0].source.partition("\n")[2])
     conventions = "".join(each for each in sentences if not _ON_CODE.fullmatch(each.strip()))
     return web.render(

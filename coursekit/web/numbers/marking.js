@@ -3,7 +3,7 @@
 /** @import {Mark} from "../drills/marks.js" */
 import { Unreadable } from "../formulas/parser.js";
 import { inner } from "../formulas/values.js";
-import { readNumber } from "./reading.js";
+import { readNumber, unreadableNote } from "./reading.js";
 
 /**
  * @typedef {{kind?: string, within: number}} Rule
@@ -39,10 +39,7 @@ export function markNumber(answer, texts) {
   let ways = [[]];
   let doubtful = "";
   /** @type {(text: string, why: string) => Mark} */
-  const unreadable = (text, why) => ({
-    result: "unreadable",
-    note: `“${text.trim().slice(0, 40)}” is unreadable. ${why}`,
-  });
+  const unreadable = (text, why) => ({ result: "unreadable", note: unreadableNote(text, why) });
   for (const text of texts) {
     try {
       const { values, ambiguous } = readNumber(text, answer.kind);

@@ -43,6 +43,9 @@ export function readNumber(typed, kind) {
   return { values: [...values], ambiguous };
 }
 
+/** @type {(typed: string, why: string) => string} */
+export const unreadableNote = (typed, why) => `“${typed.trim().slice(0, 40)}” is unreadable. ${why}`;
+
 /** @type {(kind: string, typed: string) => string} For a page that may not say whether it is right. */
 export function numberAsRead(kind, typed) {
   if (!typed.trim()) return "";
@@ -52,7 +55,7 @@ export function numberAsRead(kind, typed) {
     return `${shown.join(" or ")}${ambiguous ? " (add brackets if you mean something else)" : ""}`;
   } catch (fault) {
     if (!(fault instanceof Unreadable)) throw fault;
-    return `nothing: “${typed.trim().slice(0, 40)}” is unreadable. ${fault.message}`;
+    return `nothing: ${unreadableNote(typed, fault.message)}`;
   }
 }
 
