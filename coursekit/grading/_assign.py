@@ -134,7 +134,7 @@ def _choose(assignment: Assignment, only: list[str] | None, seed: str | None) ->
         if names_own:  # whose drills may have been corrected. The book's stay as they were drawn
             picks = _composed(assignment, only, seed)[1].items()
             mine = {id: c.drills[name] for id, (c, name) in picks if c.source not in CHAPTERS}
-            drills.draw(assignment, mine, seed, _is_graded(assignment))
+            drills.draw(assignment, mine, seed)
     elif master.fingerprint(master.read(assignment.source)) != earlier.fingerprint:
         raise ValueError(
             f"{assignment.source} has your edits, so --from, --only and --seed cannot rewrite it. "
@@ -173,7 +173,7 @@ def _write_master(assignment: Assignment, only: list[str], seed: str | None) -> 
             "name with --from"
         )
     items = {id: chapter.drills[name] for id, (chapter, name) in picks.items()}
-    drills.draw(assignment, items, seed, _is_graded(assignment))
+    drills.draw(assignment, items, seed)
     assignment.save_choice(choice)
     write(assignment.source, nbformat.writes(notebook) + "\n")
     print(f"Wrote the master {assignment.source}")

@@ -46,10 +46,12 @@ def cells(id: str, item: homework.Item) -> list[NotebookNode]:
     return list(map(v4.new_markdown_cell, [header, *texts]))
 
 
-def draw(
-    assignment: Assignment, items: dict[str, homework.Item], seed: str | None, graded: bool
-) -> None:
-    """A notebook shows its seed, so these also take a secret that nothing shows."""
+def draw(assignment: Assignment, items: dict[str, homework.Item], seed: str | None) -> None:
+    """A notebook shows its seed, so these also take a secret that nothing shows.
+
+    Students may have answered the questions already, so only a new seed may change them.
+    """
+    same_seed = (earlier := assignment.choice()) and earlier.seed == seed
     if items and not (secret := assignment.records / "secret").exists():
         write(secret, secrets.token_hex(16))
     for id, item in items.items():
@@ -57,10 +59,11 @@ def draw(
         if not variants:
             raise ValueError(f"the drill {item.name} has no numbers but those of the site")
         path, tag = assignment.records / "drills" / id, digest([v.public for v in variants])[:8]
-        if path.exists() and not path.read_bytes().startswith(tag.encode()):
-            if graded:
-                raise ValueError(f"{id} has been graded, so only its answers may change")
-            print(f"The questions of {id} have changed: answers on an earlier page will not count.")
+        if same_seed and path.exists() and not path.read_bytes().startswith(tag.encode()):
+            raise ValueError(
+                f"the questions of {id} have changed, so answers on the earlier page would not "
+                "count. Change only its answers and steps, or give a new --seed to replace the page"
+            )
         content = msgspec.json.encode(variants, enc_hook=str)
         write(path, tag.encode() + gzip.compress(content, 6, mtime=0))
 

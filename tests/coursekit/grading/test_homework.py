@@ -210,7 +210,7 @@ def test_changed_points_scale_a_drill(course):
 def test_a_drill_of_ones_own_can_be_corrected_after_grading_but_not_its_questions(tmp_path):
     course, path = Homework(tmp_path), tmp_path / "mine.ipynb"
 
-    def assign(answer, words, status=0):
+    def assign(answer, words, *options, status=0):
         code = "from coursekit.drills import Number, worded_in\n@worded_in('mine.ipynb')\n"
         code += "def twice(rng):\n    n = rng.integers(1, 500)\n"
         code += f"    return dict(n=n, x=Number({answer}))"
@@ -219,17 +219,21 @@ def test_a_drill_of_ones_own_can_be_corrected_after_grading_but_not_its_question
         nbformat.write(
             nbformat.v4.new_notebook(cells=[cell, nbformat.v4.new_code_cell(code)]), path
         )
-        return course.assign("--from", path, status=status)
+        return course.assign("--from", path, *options, status=status)
 
     assign("3 * n", "Dubble")
-    assert "The questions of twice have changed" in assign("3 * n", "Double")
+    page = course.page.read_bytes()
+    assert "the questions of twice have changed" in assign("3 * n", "Double", status=1)
+    assert course.page.read_bytes() == page
+    assert "replaces the earlier hand-out" in assign("3 * n", "Double", "--seed", "again")
     ((wrong,),) = right("twice", course.variants(ANA)[0]["twice"])
     course.grade(course.hand_in("a.json", course.answers(ANA, twice=[[f"{wrong} * 2 / 3"]])))
     assert course.scores() == [("a", "0")]
     assign("2 * n", "Double")
     course.grade(course.inbox / "a.json")
     assert course.scores() == [("a", "1")]
-    assert "has been graded" in assign("2 * n", "Twice", status=1)
+    assert "the questions of twice have changed" in assign("2 * n", "Twice", status=1)
+    assert "has been graded" in assign("2 * n", "Twice", "--seed", "third", status=1)
 
 
 def _with(answers, change):
