@@ -23,6 +23,7 @@ _ENTRIES = {
         "practice=practice.js",
         "homework=homework/start.js",
         "marking=marking/start.js",
+        "offline=offline/worker.js",
     ],
     "esm": [
         "drills=drills/widget.js",
@@ -63,7 +64,8 @@ def check(*options: str) -> None:
     """Lint with Biome, and check the JSDoc types."""
     install()
     _run("npx", "--offline", "biome", "check", "--error-on-warnings", *options)
-    _run("npx", "--offline", "tsc")
+    for project in (".", "coursekit/web/offline"):  # a service worker has globals of its own
+        _run("npx", "--offline", "tsc", "--project", project)
 
 
 def _run(program: str, *arguments: str) -> None:

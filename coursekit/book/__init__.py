@@ -12,6 +12,7 @@ from sphinx.config import Config
 
 from coursekit.book import (
     _assets,
+    _cells,
     _downloads,
     _execute,
     _exercises,
@@ -20,6 +21,7 @@ from coursekit.book import (
     _lessons,
     _maths,
     _menu,
+    _offline,
     _pages,
     _playgrounds,
     _practice,
@@ -49,6 +51,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
         _exercises,
         _figures,
         _playgrounds,
+        _cells,
         _maths,
         _pages,
         _practice,
@@ -61,6 +64,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
         _search,
         _downloads,
         _runtime,
+        _offline,
         _theme,
     ):
         part.setup(app)
@@ -74,7 +78,7 @@ def _tie_cache_to_packages(app: Sphinx, config: Config) -> None:
     config.coursekit_web = _fingerprint(but="mlcore/")  # a change writes each page again
     config.coursekit_fingerprint = _fingerprint(but=f"coursekit/grading/|{for_browser}")  # rereads
     in_kernels = _fingerprint(
-        but=f"{for_browser}|(?!{for_kernels})coursekit/(grading|book|content|drills|runtime|web)/"
+        but=f"{for_browser}|(?!{for_kernels})coursekit/(grading|book|cells|content|drills|runtime|web)/"
     )
     cache = Path(app.outdir).parent / ".jupyter_cache" / in_kernels
     if not cache.exists():

@@ -15,8 +15,8 @@ from sphinx.util.osutil import relative_uri
 from coursekit import web
 from coursekit.interactive import palette
 
-_EVERYWHERE = "theme", "menu", "store", "place"
-_PUBLISHED = ".css", ".woff2", ".svg", ".txt"
+_EVERYWHERE = "theme", "menu", "store", "place", "offline"
+_PUBLISHED = ".css", ".woff2", ".svg", ".png", ".txt"
 _SCRIPTS = "bundles/site.js", "bundles/practice.js", "bundles/worker.js"
 
 

@@ -14,6 +14,7 @@ from coursekit.runtime import fetching
 _IN_THE_WORKER = (
     "mlcore/",
     "coursekit/__init__.py",
+    "coursekit/cells/",
     "coursekit/interactive/",
     "coursekit/exercises/",
     "coursekit/playgrounds/",

@@ -10,10 +10,10 @@ from IPython.display import Markdown, display
 
 from coursekit.figures import _frames
 from coursekit.figures._live import LiveFigure
-from coursekit.figures._source import listing
 from coursekit.figures.explorer import Draw, Explorer
 from coursekit.interactive.controls import Control
 from coursekit.interactive.host import FIGURE, IN_BOOK, show_widget
+from coursekit.interactive.listing import listing
 
 
 def explore(

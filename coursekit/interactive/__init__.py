@@ -1,1 +1,1 @@
-"""What figures, playgrounds and drills share: controls, the palette and the widgets' host."""
+"""What figures, playgrounds, drills and cells share, such as controls and the palette."""

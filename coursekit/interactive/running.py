@@ -3,7 +3,7 @@
 import io
 import linecache
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from typing import Any
 
@@ -30,14 +30,26 @@ def printing() -> Iterator[Printed]:
         yield printed
 
 
+def quotable(source: str, name: str) -> None:
+    """Let a traceback quote the lines of `source`, which is compiled under this `name`."""
+    linecache.cache[name] = (len(source), None, source.splitlines(keepends=True), name)
+
+
 def run(source: str, namespace: dict[str, Any], name: str = OWN) -> None:
     """Execute `source`, so that a traceback can quote its lines."""
-    linecache.cache[name] = (len(source), None, source.splitlines(keepends=True), name)
+    quotable(source, name)
     exec(compile(source, name, "exec"), namespace)
 
 
-def own_traceback(error: BaseException) -> str:
-    """The error, after only those steps of its traceback that are in the reader's lines."""
-    steps = [step for step in traceback.extract_tb(error.__traceback__) if step.filename == OWN]
-    lines = [*traceback.format_list(steps), *traceback.format_exception_only(error)]
-    return "".join(lines).replace(f'  File "{OWN}", line', "Line").rstrip()
+def own_traceback(error: BaseException, openings: Mapping[str, str] = {OWN: "Line"}) -> str:
+    """The error, after only those steps of its traceback that are in the reader's lines.
+
+    `openings` has the names of their files, each with the words that come before a line's number.
+    """
+    steps = [
+        step for step in traceback.extract_tb(error.__traceback__) if step.filename in openings
+    ]
+    text = "".join([*traceback.format_list(steps), *traceback.format_exception_only(error)])
+    for name, opening in openings.items():
+        text = text.replace(f'  File "{name}", line', opening)
+    return text.replace(", in <module>\n", "\n").rstrip()

@@ -1,6 +1,7 @@
 """What the page's worker runs. A request holds all it needs, so a new worker loses nothing."""
 
 import ast
+import importlib
 import json
 import traceback
 import warnings
@@ -12,15 +13,12 @@ from coursekit.interactive import running
 
 
 def respond(request: str) -> str:
-    """The answer to a request about a playground or an exercise, both as JSON."""
+    """The answer to a request about a playground, a cell or an exercise, both as JSON."""
     asked = json.loads(request)
-    return json.dumps(_playground(asked) if "rules" in asked else _exercise(**asked))
-
-
-def _playground(request: dict[str, Any]) -> object:
-    from coursekit.playgrounds import page  # an exercise need not wait for this
-
-    return page.answer(request)
+    if "checks" in asked:
+        return json.dumps(_exercise(**asked))
+    kind = "playgrounds" if "rules" in asked else "cells"  # neither waits for the other's import
+    return json.dumps(importlib.import_module(f"coursekit.{kind}.page").answer(asked))
 
 
 def _exercise(given: str, code: str, checks: str) -> dict[str, Any]:

@@ -11,7 +11,7 @@ import pytest
 
 import mlcore
 from coursekit import course
-from coursekit.figures._source import listing
+from coursekit.interactive.listing import listing
 from mlcore import backprop, datasets, kernels, losses
 
 pytestmark = pytest.mark.any_version

@@ -46,13 +46,14 @@ export const python = {
    * Requests take turns. `runtime/worker.py` answers them.
    * @param {object} request
    * @param {(stop: () => void) => void} [begun] Is given a function that stops this one.
+   * @param {number} [seconds] After which it is stopped.
    * @returns {Promise<any>}
    */
-  ask(request, begun = () => {}) {
+  ask(request, begun = () => {}, seconds = SECONDS.request) {
     const answer = queue.then(async () => {
       const { reply, end } = send(await running(), { request: JSON.stringify(request) });
-      const overrun = () => end(`it ran for ${SECONDS.request} s; is there an endless loop?`);
-      const timer = setTimeout(overrun, 1000 * SECONDS.request);
+      const overrun = () => end(`it ran for ${seconds} s; is there an endless loop?`);
+      const timer = setTimeout(overrun, 1000 * seconds);
       begun(() => end("you pressed Stop"));
       try {
         return await reply;

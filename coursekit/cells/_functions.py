@@ -1,0 +1,85 @@
+"""Makes a function of `mlcore` from its listing, which leaves out the checks and the record."""
+
+import ast
+import copy
+import functools
+import pkgutil
+from dataclasses import dataclass
+from types import FunctionType
+from typing import Any
+
+from coursekit.cells._uses import uses
+from coursekit.interactive import listing
+
+ANNOUNCE = "_shown_function_is_called"
+"""A `compiled` function first calls this global, with the IDs of the cells that show it."""
+
+
+@dataclass(frozen=True)
+class Original:
+    function: Any
+    definition: ast.FunctionDef
+    hidden: list[ast.stmt]
+
+
+@functools.cache
+def original(name: str) -> Original:
+    """By a name such as "mlcore.svm:hinge"."""
+    function = pkgutil.resolve_name(name)
+    return Original(function, *listing.parsed(function)[1:])
+
+
+def definition(name: str, text: str, file: str) -> ast.FunctionDef:
+    """That function's `def` in the `text` of a cell."""
+    own_name = original(name).definition.name
+    for statement in reversed(ast.parse(text, file).body):
+        if isinstance(statement, ast.FunctionDef) and statement.name == own_name:
+            return statement
+    raise ValueError(f"the cell that shows `{own_name}` must still define it")
+
+
+@functools.lru_cache(maxsize=64)
+def compiled(name: str, text: str, file: str, ids: tuple[str, ...]) -> FunctionType:
+    """The function as `text` defines it."""
+    node = definition(name, text, file)
+    if node.decorator_list:
+        raise ValueError(f"the page cannot give `{node.name}` a decorator")
+    announcement = _at(ast.parse(f"{ANNOUNCE}{ids}").body[0], node.lineno)
+    node.body = [announcement, *_whole(original(name), node)]
+    made: dict[str, FunctionType] = {}
+    exec(compile(ast.Module([node], []), file, "exec"), original(name).function.__globals__, made)
+    return made[node.name]
+
+
+def _whole(book: Original, edited: ast.FunctionDef) -> list[ast.stmt]:
+    """Its body with the hidden statements. Each check comes as soon as what it checks is set."""
+    code, statements = book.function.__code__, book.definition.body
+    *_, last_shown = (statement for statement in statements if statement not in book.hidden)
+    parameters = {node.arg for node in ast.walk(edited.args) if isinstance(node, ast.arg)}
+    body, place = list(edited.body), 0
+    for hidden in book.hidden:
+        reads = uses(hidden).reads & {*code.co_varnames, *code.co_cellvars}
+        binds = [uses(statement).binds for statement in body]
+        if hidden.lineno < last_shown.lineno:
+            above = (s for s in statements[: statements.index(hidden)] if s not in book.hidden)
+            for name in (name for statement in above for name in uses(statement).binds & reads):
+                place = max(place, next((i + 1 for i, b in enumerate(binds) if name in b), 0))
+        elif isinstance(edited.body[-1], ast.Return):
+            break
+        else:
+            place = len(body)
+        if lost := reads.difference(parameters, uses(hidden).binds, *binds[:place]):
+            raise ValueError(
+                f"keep the name `{min(lost)}` in `{edited.name}`: a line that is not shown uses it"
+            )
+        body.insert(place, _at(copy.deepcopy(hidden), edited.lineno))
+        place += 1
+    return body
+
+
+def _at(statement: ast.stmt, line: int) -> ast.stmt:
+    """An error in the statement will point to this line."""
+    place = ast.Pass(lineno=line, end_lineno=line, col_offset=0, end_col_offset=0)
+    for node in ast.walk(statement):
+        ast.copy_location(node, place)
+    return statement

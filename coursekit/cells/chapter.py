@@ -1,0 +1,44 @@
+"""A chapter's code, as the page gets it."""
+
+import ast
+import pkgutil
+import re
+from typing import NotRequired, TypedDict
+
+from coursekit.cells._uses import uses
+from coursekit.interactive import listing
+
+
+class Cell(TypedDict):
+    """The book's `code`, and the reader's `edit` of it. It may show functions of `mlcore`."""
+
+    id: str
+    code: str
+    edit: NotRequired[str]
+    shows: NotRequired[list[str]]
+
+
+def round_figures(name: str, code: str) -> Cell:
+    """A figure's cell, whose other variables later cells may use. The figure only reads its own."""
+    lines = code.split("\n")
+    for statement in ast.parse(re.sub(r"(?m)^[%!].*", "", code)).body[::-1]:
+        for decorator in getattr(statement, "decorator_list", [])[:1]:
+            if ast.unparse(decorator).startswith(("explore(", "playground(")):
+                read = uses(statement).reads | uses(statement).later
+                lines[decorator.lineno - 1 : statement.end_lineno] = [", ".join(sorted(read))]
+    return Cell(id=name, code="\n".join(lines).rstrip())
+
+
+def shown_functions(name: str, code: str) -> Cell | None:
+    """The listing of a cell that is one `show_source(module.function, …)` of `mlcore`."""
+    try:
+        arguments = code.strip().removeprefix("show_source(").removesuffix(")").split(",")
+        functions = tuple(
+            pkgutil.resolve_name(f"mlcore.{a.strip()}") for a in arguments if a.strip()
+        )
+    except (ValueError, ImportError, AttributeError):
+        return None
+    if not all(map(listing.is_ours, every := listing.with_helpers(functions))):
+        return None
+    shows = [f"{function.__module__}:{function.__qualname__}" for function in every]
+    return Cell(id=name, code=listing.listing(functions).rstrip(), shows=shows)
