@@ -46,9 +46,8 @@ def own_traceback(error: BaseException, openings: Mapping[str, str] = {OWN: "Lin
 
     `openings` has the names of their files, each with the words that come before a line's number.
     """
-    steps = [
-        step for step in traceback.extract_tb(error.__traceback__) if step.filename in openings
-    ]
+    every = traceback.extract_tb(error.__traceback__)
+    steps = [(*step,) for step in every if step.filename in openings]  # with no ^^^, which wraps
     text = "".join([*traceback.format_list(steps), *traceback.format_exception_only(error)])
     for name, opening in openings.items():
         text = text.replace(f'  File "{name}", line', opening)

@@ -1,6 +1,7 @@
 // One cell's view: the book's code or the reader's editor, and the book's output or the reader's.
 
 import { codeBox } from "../python/code.js";
+import { python } from "../python/python.js";
 import { make, one } from "../shared/dom.js";
 import { openDraft } from "../store/draft.js";
 
@@ -70,6 +71,7 @@ export function editableCell(offer, item, actions) {
 
   one(offer, "button").addEventListener("click", () => {
     open();
+    status.textContent = python.missing ?? (python.isStarted ? "" : `Run downloads Python (${python.size}) once.`);
     run.focus({ preventScroll: true }); // the editor would bring up a phone's keyboard
   });
 

@@ -75,7 +75,7 @@ export function start({ chapter, code }) {
    * @param {string} cause
    */
   function outdated(id, cause) {
-    if (cause === id) return ["Out of date: the code has changed. Press Run."];
+    if (cause === id) return ["Out of date: ", link(id, "the code"), " has changed. Press Run."];
     const advice = views[id] ? "Run this cell to see the effect." : "Only Jupyter can make this one again.";
     return ["Out of date: ", link(cause, "a cell that it needs"), ` has changed. ${advice}`];
   }

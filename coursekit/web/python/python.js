@@ -28,6 +28,10 @@ export const python = {
     return globalThis.WebAssembly ? null : "Python needs WebAssembly, which is turned off in this browser.";
   },
 
+  get isStarted() {
+    return Boolean(started);
+  },
+
   /** Of the download, as in "10 MB". */
   get size() {
     return `${Math.round(total("gzipped") / 1e6)} MB`;
