@@ -18,30 +18,39 @@ _PAGES = {f"chapters/{name}" for name in CHAPTERS}
 
 
 def setup(app: Sphinx) -> None:
+    app.connect("source-read", _remember, priority=900)  # as the other hooks have left it
     app.connect("doctree-read", _offer, priority=700)  # after lessons and printed text
     app.connect("doctree-resolved", _write_code)
 
 
+def _remember(app: Sphinx, page: str, source: list[str]) -> None:
+    if str(app.env.doc2path(page)).endswith(".ipynb"):
+        app.env.metadata[page]["notebook"] = source[0]
+
+
 def _offer(app: Sphinx, doctree: nodes.document) -> None:
     page = app.env.docname
-    path = str(app.env.doc2path(page))
-    if not (path.endswith(".ipynb") and (page in _PAGES or _lessons.lessons(app, page))):
+    text = app.env.metadata[page].pop("notebook", None)
+    if not (text and (page in _PAGES or _lessons.lessons(app, page))):
         return
-    sources = [cell for cell in nbformat.read(path, as_version=4).cells if cell.cell_type == "code"]
-    boxes = [
-        box for box in doctree.findall(nodes.container) if box.get("nb_element") == "cell_code"
-    ]
-    found = {source.id: (source, box) for source, box in zip(sources, boxes, strict=True)}
+    sources = nbformat.reads(text, as_version=4).cells
+    if not all("id" in source for source in sources):  # edits are kept by ID
+        return
     cells = [cell for source in sources if (cell := _for_the_page(source))]
-    wanted = [cell["id"] for cell in cells if not notebooks.shows_figure(found[cell["id"]][0])]
-    answers, needs = rehearsal.rehearse(cells, wanted), rehearsal.needs(cells)
-    obstacles = {name: _obstacle(answers[name], *found[name]) for name in wanted}
-    editable = [name for name in wanted if not obstacles[name]]
-    for name in (cell["id"] for cell in cells):
-        used = answers[name]["needs"] if name in answers else needs[name] - {name}
+    shown = {
+        sources[box["cell_index"]].id: (sources[box["cell_index"]], box)
+        for box in doctree.findall(nodes.container)
+        if box.get("nb_element") == "cell_code" and box.children
+    }
+    names = [cell["id"] for cell in cells if cell["id"] in shown]
+    answers = rehearsal.rehearse(cells, [name for name in names if _is_offered(shown[name][0])])
+    obstacles = {name: _obstacle(answer, *shown[name]) for name, answer in answers.items()}
+    editable, needs = [name for name in answers if not obstacles[name]], rehearsal.needs(cells)
+    for name in names:
+        used = answers[name]["needs"] if name in answers else needs[name]
         view = {"name": name, "needs": [other for other in editable if other in used]}
         html = web.render("cells/offer.html", obstacle=obstacles.get(name), **view)
-        found[name][1][0] += nodes.raw("", str(html), format="html")  # with the code, in any fold
+        shown[name][1][0] += nodes.raw("", str(html), format="html")  # with the code, in any fold
     app.env.metadata[page]["cells"] = json.dumps(cells, ensure_ascii=False)
     _assets.declare(app, page, "python")
     _assets.declare(app, page, "cells", chapter=page.rpartition("/")[2])
@@ -52,12 +61,18 @@ def _for_the_page(source: NotebookNode) -> chapter.Cell | None:
         return chapter.round_figures(source.id, source.source)
     if notebooks.shows_source(source):
         return chapter.shown_functions(source.id, source.source)
-    return chapter.Cell(id=source.id, code=source.source)
+    return chapter.Cell(id=source.id, code=source.source) if source.cell_type == "code" else None
+
+
+def _is_offered(source: NotebookNode) -> bool:
+    """Whether the page shows code there, other than a figure's."""
+    is_removed = {"remove-input", "remove_input"} & {*source.metadata.get("tags", ())}
+    return notebooks.shows_source(source) or not (is_removed or notebooks.shows_figure(source))
 
 
 def _obstacle(answer: Answer, source: NotebookNode, box: nodes.container) -> str:
     """What the cell needs and the page lacks, or nothing if it runs there."""
-    shown = "".join(part.astext() for part in box[1:]) if not notebooks.shows_source(source) else ""
+    shown = "" if notebooks.shows_source(source) else "".join(part.astext() for part in box[1:])
     differs = answer["error"] or answer["printed"].split() != shown.split()
     return answer["lacks"] or ("Jupyter" if differs else "")
 

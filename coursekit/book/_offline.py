@@ -37,16 +37,21 @@ def _write(app: Sphinx, error: Exception | None) -> None:
         return
     site, start = Path(app.outdir), app.builder.get_target_uri(app.config.root_doc)
     _assets.publish(app, "manifest.webmanifest", json.dumps(_manifest(app, start)).encode())
+    write_worker(site, start)
+
+
+def write_worker(site: Path, start: str) -> None:
+    """List the site's files for the service worker, and tell its `start` page their size."""
     every = {path.relative_to(site).as_posix(): path for path in sorted(site.rglob("*"))}
     files = {
         n: path for n, path in every.items() if path.is_file() and not _NEVER_ASKED_FOR.fullmatch(n)
     }
     if front := files.get(start):
         megabytes = round(sum(path.stat().st_size for path in files.values()) / 1e6)
-        _assets.publish(app, start, _SIZE.sub(str(megabytes), front.read_bytes().decode()).encode())
+        front.write_bytes(_SIZE.sub(str(megabytes), front.read_bytes().decode()).encode())
     listed = json.dumps([_entry(name, path.read_bytes()) for name, path in files.items()])
     script = f"self.FILES = {listed};\n{web.standalone('bundles/offline.js')}"
-    _assets.publish(app, _WORKER, script.encode())
+    (site / _WORKER).write_bytes(script.encode())
 
 
 def _manifest(app: Sphinx, start: str) -> dict[str, object]:

@@ -53,28 +53,31 @@ def compiled(name: str, text: str, file: str, ids: tuple[str, ...]) -> FunctionT
 
 def _whole(book: Original, edited: ast.FunctionDef) -> list[ast.stmt]:
     """Its body with the hidden statements. Each check comes as soon as what it checks is set."""
-    code, statements = book.function.__code__, book.definition.body
+    statements, body, place = book.definition.body, list(edited.body), 0
     *_, last_shown = (statement for statement in statements if statement not in book.hidden)
-    parameters = {node.arg for node in ast.walk(edited.args) if isinstance(node, ast.arg)}
-    body, place = list(edited.body), 0
     for hidden in book.hidden:
-        reads = uses(hidden).reads & {*code.co_varnames, *code.co_cellvars}
+        above = (s for s in statements[: statements.index(hidden)] if s not in book.hidden)
+        set_above = {name for statement in above for name in uses(statement).binds}
+        reads = uses(hidden).reads & (set_above | _parameters(book.definition))
         binds = [uses(statement).binds for statement in body]
         if hidden.lineno < last_shown.lineno:
-            above = (s for s in statements[: statements.index(hidden)] if s not in book.hidden)
-            for name in (name for statement in above for name in uses(statement).binds & reads):
+            for name in reads & set_above:
                 place = max(place, next((i + 1 for i, b in enumerate(binds) if name in b), 0))
         elif isinstance(edited.body[-1], ast.Return):
             break
         else:
             place = len(body)
-        if lost := reads.difference(parameters, uses(hidden).binds, *binds[:place]):
+        if lost := reads.difference(_parameters(edited), *binds[:place]):
             raise ValueError(
                 f"keep the name `{min(lost)}` in `{edited.name}`: a line that is not shown uses it"
             )
         body.insert(place, _at(copy.deepcopy(hidden), edited.lineno))
         place += 1
     return body
+
+
+def _parameters(function: ast.FunctionDef) -> set[str]:
+    return {node.arg for node in ast.walk(function.args) if isinstance(node, ast.arg)}
 
 
 def _at(statement: ast.stmt, line: int) -> ast.stmt:

@@ -4,7 +4,8 @@ import ast
 import functools
 import warnings
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import product
 
 from coursekit.cells._uses import Uses, uses
 from coursekit.cells.chapter import Cell
@@ -27,6 +28,7 @@ class Step:
     statement: Statement
     needs: frozenset["Step"]
     sets: frozenset[str]
+    shares_memory: bool
     key: int
 
 
@@ -37,9 +39,9 @@ class _Value:
     later: frozenset[str] = frozenset()
     changes: frozenset[str] = frozenset()
     changes_arguments: bool = False
-    is_class: bool = False
+    makes_objects: bool = False
     is_stream: bool = False
-    parts: set[object] = field(default_factory=lambda: {object()})
+    parts: set[object] = field(default_factory=set)
 
 
 def steps(cells: Iterable[Cell]) -> list[Step]:
@@ -51,15 +53,14 @@ def steps(cells: Iterable[Cell]) -> list[Step]:
     for cell in (cell for cell in cells if "shows" not in cell):
         for statement in _statements(cell.get("edit", cell["code"]), cell["code"]):
             reads, changes = _reach(statement.uses, values)
-            needs = [
-                *settings,
-                *(set_by[name] for name in sorted(reads | changes) if name in set_by),
-            ]
+            needs = settings + [set_by[name] for name in sorted((reads | changes) & set_by.keys())]
             key = hash((statement.text, *(step.key for step in needs)))
             sets = statement.uses.binds | changes
-            found.append(step := Step(cell, statement, frozenset(needs), sets, key))
+            before, values = values, values | _bound(statement.uses, values)
+            _share(statement.uses, before, values)
+            shares = any(len(_sharing({name}, values)) > 1 for name in sets)
+            found.append(step := Step(cell, statement, frozenset(needs), sets, shares, key))
             set_by |= dict.fromkeys(sets, step)
-            values |= _bound(statement, values)
             if statement.uses.is_setting:
                 settings.append(step)
     return found
@@ -84,34 +85,38 @@ def _reach(does: Uses, values: dict[str, _Value]) -> tuple[set[str], set[str]]:
     changes |= {name for value in used.values() for name in value.changes}
     changes |= {name for name, value in used.items() if value.is_stream}
     changes |= {name for f, name in does.hands if f in used and used[f].changes_arguments}
-    if parts := {part for name in changes & values.keys() for part in values[name].parts}:
-        changes |= {name for name, value in values.items() if value.parts & parts}
-    return reads, changes
+    return reads, changes | _sharing(changes, values)
 
 
-def _bound(statement: Statement, values: dict[str, _Value]) -> dict[str, _Value]:
-    does = statement.uses
+def _sharing(names: set[str], values: dict[str, _Value]) -> set[str]:
+    """The variables that may share memory with these, which are among them."""
+    parts = {part for name in names & values.keys() for part in values[name].parts}
+    return {name for name, value in values.items() if value.parts & parts} if parts else set()
+
+
+def _bound(does: Uses, values: dict[str, _Value]) -> dict[str, _Value]:
+    """What it binds may hold its own functions, those that it keeps, and its classes' methods."""
     read = {name: values[name] for name in does.reads & values.keys()}
-    kept = [value for name, value in read.items() if name in does.keeps or value.is_class]
+    kept = [value for name, value in read.items() if name in does.keeps or value.makes_objects]
     inside = [values[name] for name in does.later & values.keys()]
-    new = {
-        name: _Value(
-            later=does.later.union(*(value.later for value in kept)),
-            changes=frozenset(does.changes if does.defines else ()).union(
-                *(v.changes for v in kept)
-            ),
-            changes_arguments=does.changes_arguments
-            or any(v.changes_arguments for v in kept + inside),
-            is_class=isinstance(statement.node, ast.ClassDef),
-            is_stream=name in does.streams,
-        )
-        for name in does.binds
-    }
-    for name, other in does.shares:
-        for source in filter(None, (read.get(other), new.get(other))):
-            new[name].parts |= source.parts
-            new[name].is_stream |= source.is_stream
-    return new
+    own = does.changes if does.defines or does.later else frozenset[str]()
+    common = _Value(
+        later=does.later.union(*(value.later for value in kept)),
+        changes=own.union(*(value.changes for value in kept)),
+        changes_arguments=any(each.changes_arguments for each in (does, *kept, *inside)),
+        makes_objects=does.makes_objects,
+    )
+    return {n: replace(common, is_stream=n in does.streams, parts={object()}) for n in does.binds}
+
+
+def _share(does: Uses, before: dict[str, _Value], values: dict[str, _Value]) -> None:
+    """What holds a container also holds what is put into it."""
+    for name, other in sorted(does.shares):
+        sources = [before[other]] if other in does.reads & before.keys() else []
+        sources += [values[other]] if other in does.binds else []
+        for holder, source in product(_sharing({name}, values), sources):
+            values[holder].parts |= source.parts
+            values[holder].is_stream |= source.is_stream
 
 
 @functools.lru_cache(maxsize=256)
@@ -123,20 +128,23 @@ def _statements(text: str, original: str) -> list[Statement]:
             return [Statement(node, ast.dump(node), uses(node)) for node in nodes]
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         before = _statements(original, "") if original else []
-        return [
-            Statement(None, text, Uses(binds=frozenset().union(*(s.uses.binds for s in before))))
-        ]
+        binds = frozenset(name for each in before for name in each.uses.binds | each.uses.changes)
+        return [Statement(None, text, Uses(binds=binds))]
 
 
 def _parts(node: ast.stmt) -> Iterator[ast.stmt]:
     """Each imported name is a statement of its own, also in the `try` that opens a chapter."""
     match node:
-        case ast.Try(handlers=[ast.ExceptHandler(body=[ast.Raise()])], orelse=[], finalbody=[]) if (
-            all(isinstance(line, ast.Import | ast.ImportFrom) for line in node.body)
-        ):
+        case ast.Try() if _only_explains_imports(node):
             yield from (part for line in node.body for part in _parts(line))
         case ast.ImportFrom():
             for name in node.names:
                 yield ast.copy_location(ast.ImportFrom(node.module, [name], node.level), node)
         case _:
             yield node
+
+
+def _only_explains_imports(node: ast.Try) -> bool:
+    imports = all(isinstance(line, ast.Import | ast.ImportFrom) for line in node.body)
+    raises = all(isinstance(handler.body[0], ast.Raise) for handler in node.handlers)
+    return imports and raises and not (node.orelse or node.finalbody)

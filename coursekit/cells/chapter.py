@@ -38,7 +38,8 @@ def shown_functions(name: str, code: str) -> Cell | None:
         )
     except (ValueError, ImportError, AttributeError):
         return None
-    if not all(map(listing.is_ours, every := listing.with_helpers(functions))):
+    every = listing.with_helpers(functions)
+    if not (every and all(map(listing.is_ours, every))):
         return None
     shows = [f"{function.__module__}:{function.__qualname__}" for function in every]
     return Cell(id=name, code=listing.listing(functions).rstrip(), shows=shows)

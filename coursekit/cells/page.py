@@ -1,27 +1,26 @@
-"""Runs one cell as if the notebook had been run from the top, with the reader's edits."""
+"""Runs one cell as if the notebook had been run from the top, with the reader's edits.
+
+Each run starts with no variables, so the order in which the reader runs cells does not matter.
+"""
 
 import ast
-import pickle
 import sys
 import time
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext
 from typing import Any, TypedDict
 
 import numpy as np
 
+from coursekit.cells import _memory
 from coursekit.cells._library import Library
 from coursekit.cells._steps import Step, leading_to, steps
 from coursekit.cells.chapter import Cell
 from coursekit.interactive import running
 
-_SLOW, _MOST_BYTES = 0.05, 50_000_000  # seconds for one statement; of all that is kept
 _PACKAGES = {"scipy": "SciPy", "IPython": "Jupyter", "ipywidgets": "Jupyter"}
 _DRAWING = "coursekit.plot", "coursekit.figures"
-
-_kept: dict[object, tuple[bytes, set[str]]] = {}
-"""By a step's key: the values that it set, and the cells whose functions it called."""
 
 
 class Answer(TypedDict):
@@ -50,9 +49,8 @@ def answer(request: dict[str, Any]) -> Answer:
             if "shows" in target:
                 library.run(target)
             for step in plan:
-                at, library.called = step.cell, set()
-                _take(step, names, library, is_wanted=at is target)
-                needs |= library.called
+                at = step.cell
+                needs |= _take(step, names, library, is_wanted=at is target)
         except BaseException as fault:
             lacks = _lacking(fault)
             edited = {c["id"]: "Another cell, line" for c in cells if "edit" in c or c is at}
@@ -67,35 +65,15 @@ def answer(request: dict[str, Any]) -> Answer:
     )
 
 
-def _take(step: Step, names: dict[str, Any], library: Library, is_wanted: bool) -> None:
-    """Run a step, or recall what it set.
-
-    A slow step is kept to save time. An edited one is kept since it may draw unseeded numbers, and
-    a later cell should get those that the reader saw. A copy would end any sharing of memory.
-    """
-    key = step.key, library.key
-    if key in _kept and not is_wanted:
-        names |= pickle.loads(_kept[key][0])
-        library.called |= _kept[key][1]
-        return
-    start = time.perf_counter()
-    if is_wanted:
+def _take(step: Step, names: dict[str, Any], library: Library, is_wanted: bool) -> set[str]:
+    """Run a step, or recall what it set. Returns the cells whose functions it called."""
+    if not is_wanted and (called := _memory.recall(step, library.key, names)) is not None:
+        return called
+    start, library.called = time.perf_counter(), set()
+    with nullcontext() if is_wanted else running.printing():
         _execute(step, names)
-    else:
-        with running.printing():
-            _execute(step, names)
-    is_own = "edit" in step.cell and not step.statement.uses.shares
-    if step.sets and (is_own or key in _kept or time.perf_counter() - start > _SLOW):
-        with suppress(Exception):  # such as a function of the notebook, which cannot be copied
-            _keep(key, pickle.dumps({name: names[name] for name in sorted(step.sets)}), library)
-
-
-def _keep(key: object, values: bytes, library: Library) -> None:
-    differs = key in _kept and _kept[key][0] != values  # then so may all that was made of them
-    if differs or len(values) + sum(len(other) for other, _ in _kept.values()) > _MOST_BYTES:
-        _kept.clear()
-    if len(values) <= _MOST_BYTES:
-        _kept[key] = values, library.called
+    _memory.note(step, library.key, names, library.called, time.perf_counter() - start)
+    return library.called
 
 
 def _execute(step: Step, names: dict[str, Any]) -> None:

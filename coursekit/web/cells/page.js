@@ -137,6 +137,7 @@ export function start({ chapter, code }) {
     return [
       verdict,
       ...(used ? [" It used ", link(used, "your change to another cell"), "."] : []),
+      ...(reaches === null && text !== undefined ? [" Figures and playgrounds keep the book's function."] : []),
       ...(next && !error ? [" Now run ", link(next, "the next cell that uses this"), "."] : []),
     ];
   }

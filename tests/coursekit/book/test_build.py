@@ -119,6 +119,19 @@ def test_without_the_runtime_a_playground_shows_its_first_scene_and_says_why(boo
         assert problems == []
 
 
+def test_a_cell_that_the_page_could_not_repeat_has_no_button(book):
+    codes = ["x = 2", "x + 1", "", "y = 5", "print(eval('x'))", "import pandas", "print(y)"]
+    cells = [new_code_cell(code) for code in codes]
+    cells[0].metadata.tags, cells[3].metadata.tags = ["remove-input"], ["remove-cell"]
+    opening = new_markdown_cell("# One\n\n## A\n\n<!-- lesson: A; 5 minutes -->")
+    notebook = new_notebook(cells=[opening, *cells], metadata=notebooks.METADATA)
+    nbformat.write(notebook, book / "one.ipynb")
+    offers = BeautifulSoup(build(book)[1], "html.parser").select("[data-cell]")
+    said = {offer["data-cell"]: offer.text for offer in offers}
+    assert said[cells[1].id] == said[cells[6].id] == "Edit and run"
+    assert "needs Jupyter" in said[cells[4].id] and "needs pandas" in said[cells[5].id]
+
+
 def test_a_screens_marks_are_read_and_a_faulty_one_is_named(book):
     opening, end = "<!-- screen: a -->", "<!-- end of screen -->"
     faulty = {
