@@ -45,11 +45,15 @@ def _offer(app: Sphinx, doctree: nodes.document) -> None:
     names = [cell["id"] for cell in cells if cell["id"] in shown]
     answers = rehearsal.rehearse(cells, [name for name in names if _is_offered(shown[name][0])])
     obstacles = {name: _obstacle(answer, *shown[name]) for name, answer in answers.items()}
-    editable, needs = [name for name in answers if not obstacles[name]], rehearsal.needs(cells)
+    editable, needs = (
+        [name for name in answers if not obstacles[name]],
+        rehearsal.needs(cells, answers),
+    )
     for name in names:
-        used = answers[name]["needs"] if name in answers else needs[name]
+        used = answers[name]["needs"] if name in editable else needs[name]
         view = {"name": name, "needs": [other for other in editable if other in used]}
         html = web.render("cells/offer.html", obstacle=obstacles.get(name), **view)
+        shown[name][1]["ids"] += [f"{name}--cell"] if name in editable else []
         shown[name][1][0] += nodes.raw("", str(html), format="html")  # with the code, in any fold
     app.env.metadata[page]["cells"] = json.dumps(cells, ensure_ascii=False)
     _assets.declare(app, page, "python")

@@ -10,6 +10,7 @@ from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from coursekit.cells import _functions
+from coursekit.cells._uses import uses
 from coursekit.cells.chapter import Cell
 from coursekit.interactive import running
 
@@ -23,12 +24,14 @@ class Library:
         self.cells = {cell["id"]: cell for cell in cells if "shows" in cell}
         self.key = tuple(cell.get("edit") for cell in self.cells.values())
         self.called: set[str] = set()
+        self.alters = False
+        """Whether what the reader has added round a function may have changed a package."""
         self._opened: set[str] = set()
         self._faults: dict[str, Exception] = {}
 
     @contextmanager
     def in_force(self) -> Iterator[None]:
-        """Afterwards `mlcore` is as it was, also if the reader's code has set one of its names."""
+        """Afterwards `mlcore` has its own functions again, and none of the reader's helpers."""
         names = (name for cell in self.cells.values() for name in cell["shows"])
         functions = {name: _functions.original(name).function for name in names}
         with ExitStack() as undo:
@@ -58,6 +61,7 @@ class Library:
         names = {function.__name__ for function in shown}
         body = ast.parse(cell.get("edit", ""), cell["id"]).body
         rest = [s for s in body if not (isinstance(s, ast.FunctionDef) and s.name in names)]
+        self.alters |= any(uses(statement).alters for statement in rest)
         exec(compile(ast.Module(rest, []), cell["id"], "exec"), shown[0].__globals__)
 
     def _announce(self, *ids: str) -> None:

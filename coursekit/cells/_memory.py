@@ -7,6 +7,7 @@ those that the reader saw.
 import pickle
 import random
 from collections.abc import Hashable
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -17,36 +18,53 @@ from coursekit.cells._uses import GLOBAL_RANDOM
 _SLOW = 0.05  # seconds
 _MOST_BYTES = 50_000_000
 
-_kept: dict[Hashable, tuple[bytes, set[str]]] = {}
+
+@dataclass(frozen=True)
+class _Copy:
+    values: bytes
+    called: set[str]
+    made_from: set[int]
+
+
+_kept: dict[Hashable, _Copy] = {}
 
 
 def recall(step: Step, version: Hashable, names: dict[str, Any]) -> set[str] | None:
     """Set its variables, if it was noted with this `version` of `mlcore`, and return `called`."""
-    if (step.key, version) not in _kept:
+    if not (copy := _kept.get((step.key, version))):
         return None
-    values, called = _kept[step.key, version]
-    names |= pickle.loads(values)
+    names |= pickle.loads(copy.values)
     if GLOBAL_RANDOM in step.sets:
         np.random.set_state(names[GLOBAL_RANDOM][0])  # noqa: NPY002
         random.setstate(names[GLOBAL_RANDOM][1])
-    return called
+    return copy.called
 
 
 def note(
     step: Step, version: Hashable, names: dict[str, Any], called: set[str], seconds: float
-) -> None:
-    """Keep what the step has just set, if that is worth it and possible."""
-    key = step.key, version
-    if GLOBAL_RANDOM in step.sets:
+) -> bool:
+    """Keep what the step has just set, if that is worth it. Returns whether it drew new numbers."""
+    if draws := GLOBAL_RANDOM in step.sets:
         names[GLOBAL_RANDOM] = np.random.get_state(), random.getstate()  # noqa: NPY002
-    elif seconds < _SLOW or step.shares_memory or not step.sets:  # a copy would share nothing
-        return
+    elif seconds < _SLOW or not step.sets:
+        return False
     try:
         values = pickle.dumps({name: names[name] for name in sorted(step.sets)})
     except Exception:  # such as a function of the notebook, or an object of the reader's class
-        return
-    differs = key in _kept and _kept[key][0] != values  # then so may all that was made of them
-    if differs or len(values) + sum(len(other) for other, _ in _kept.values()) > _MOST_BYTES:
-        _kept.clear()
-    if len(values) <= _MOST_BYTES:
-        _kept[key] = values, called
+        values = b""
+    before = _kept.pop((step.key, version), None)
+    if redrawn := draws and not (before and before.values == values):
+        for key in [key for key, copy in _kept.items() if step.key in copy.made_from]:
+            del _kept[key]
+    if 0 < len(values) <= _MOST_BYTES:
+        _kept[step.key, version] = _Copy(values, called, _made_from(step))
+    while sum(len(copy.values) for copy in _kept.values()) > _MOST_BYTES:
+        del _kept[next(iter(_kept))]
+    return redrawn and before is not None
+
+
+def _made_from(step: Step) -> set[int]:
+    found = list(step.needs)
+    for each in found:
+        found += each.needs.difference(found)
+    return {each.key for each in found}

@@ -4,10 +4,10 @@ import ast
 import functools
 import warnings
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
-from itertools import product
+from dataclasses import dataclass
 
 from coursekit.cells._uses import Uses, uses
+from coursekit.cells._variables import Effect, Variables
 from coursekit.cells.chapter import Cell
 
 
@@ -26,22 +26,13 @@ class Step:
 
     cell: Cell
     statement: Statement
+    effect: Effect
     needs: frozenset["Step"]
-    sets: frozenset[str]
-    shares_memory: bool
     key: int
 
-
-@dataclass(eq=False)
-class _Value:
-    """What is known of a variable's value. Values that may share memory have a `part` in common."""
-
-    later: frozenset[str] = frozenset()
-    changes: frozenset[str] = frozenset()
-    changes_arguments: bool = False
-    makes_objects: bool = False
-    is_stream: bool = False
-    parts: set[object] = field(default_factory=set)
+    @property
+    def sets(self) -> frozenset[str]:
+        return self.statement.uses.binds | self.effect.changes
 
 
 def steps(cells: Iterable[Cell]) -> list[Step]:
@@ -49,19 +40,17 @@ def steps(cells: Iterable[Cell]) -> list[Step]:
     found: list[Step] = []
     settings: list[Step] = []
     set_by: dict[str, Step] = {}
-    values: dict[str, _Value] = {}
+    variables = Variables()
     for cell in (cell for cell in cells if "shows" not in cell):
+        in_the_book = {statement.text for statement in _statements(cell["code"], cell["code"])}
         for statement in _statements(cell.get("edit", cell["code"]), cell["code"]):
-            reads, changes = _reach(statement.uses, values)
-            needs = settings + [set_by[name] for name in sorted((reads | changes) & set_by.keys())]
+            effect = variables.follow(statement.uses, is_readers=statement.text not in in_the_book)
+            used = sorted((effect.reads | effect.changes) & set_by.keys())
+            needs = settings + [set_by[name] for name in used]
             key = hash((statement.text, *(step.key for step in needs)))
-            sets = statement.uses.binds | changes
-            before, values = values, values | _bound(statement.uses, values)
-            _share(statement.uses, before, values)
-            shares = any(len(_sharing({name}, values)) > 1 for name in sets)
-            found.append(step := Step(cell, statement, frozenset(needs), sets, shares, key))
-            set_by |= dict.fromkeys(sets, step)
-            if statement.uses.is_setting:
+            found.append(step := Step(cell, statement, effect, frozenset(needs), key))
+            set_by |= dict.fromkeys(step.sets, step)
+            if statement.uses.is_setting or effect.changes_a_package:
                 settings.append(step)
     return found
 
@@ -75,50 +64,6 @@ def leading_to(wanted: Iterable[Step], every: list[Step]) -> list[Step]:
     return [step for step in every if step in needed]
 
 
-def _reach(does: Uses, values: dict[str, _Value]) -> tuple[set[str], set[str]]:
-    """What a statement reads and changes, with what the functions that it uses do."""
-    reads = set(does.reads)
-    while more := {name for each in reads & values.keys() for name in values[each].later} - reads:
-        reads |= more
-    used = {name: values[name] for name in reads & values.keys()}
-    changes = set() if does.defines else set(does.changes)
-    changes |= {name for value in used.values() for name in value.changes}
-    changes |= {name for name, value in used.items() if value.is_stream}
-    changes |= {name for f, name in does.hands if f in used and used[f].changes_arguments}
-    return reads, changes | _sharing(changes, values)
-
-
-def _sharing(names: set[str], values: dict[str, _Value]) -> set[str]:
-    """The variables that may share memory with these, which are among them."""
-    parts = {part for name in names & values.keys() for part in values[name].parts}
-    return {name for name, value in values.items() if value.parts & parts} if parts else set()
-
-
-def _bound(does: Uses, values: dict[str, _Value]) -> dict[str, _Value]:
-    """What it binds may hold its own functions, those that it keeps, and its classes' methods."""
-    read = {name: values[name] for name in does.reads & values.keys()}
-    kept = [value for name, value in read.items() if name in does.keeps or value.makes_objects]
-    inside = [values[name] for name in does.later & values.keys()]
-    own = does.changes if does.defines or does.later else frozenset[str]()
-    common = _Value(
-        later=does.later.union(*(value.later for value in kept)),
-        changes=own.union(*(value.changes for value in kept)),
-        changes_arguments=any(each.changes_arguments for each in (does, *kept, *inside)),
-        makes_objects=does.makes_objects,
-    )
-    return {n: replace(common, is_stream=n in does.streams, parts={object()}) for n in does.binds}
-
-
-def _share(does: Uses, before: dict[str, _Value], values: dict[str, _Value]) -> None:
-    """What holds a container also holds what is put into it."""
-    for name, other in sorted(does.shares):
-        sources = [before[other]] if other in does.reads & before.keys() else []
-        sources += [values[other]] if other in does.binds else []
-        for holder, source in product(_sharing({name}, values), sources):
-            values[holder].parts |= source.parts
-            values[holder].is_stream |= source.is_stream
-
-
 @functools.lru_cache(maxsize=256)
 def _statements(text: str, original: str) -> list[Statement]:
     """If `text` does not parse, it is the source of whatever the `original` sets."""
@@ -127,7 +72,7 @@ def _statements(text: str, original: str) -> list[Statement]:
             nodes = [part for node in ast.parse(text).body for part in _parts(node)]
             return [Statement(node, ast.dump(node), uses(node)) for node in nodes]
     except (SyntaxError, ValueError, RecursionError, MemoryError):
-        before = _statements(original, "") if original else []
+        before = _statements(original, original) if text != original else []
         binds = frozenset(name for each in before for name in each.uses.binds | each.uses.changes)
         return [Statement(None, text, Uses(binds=binds))]
 

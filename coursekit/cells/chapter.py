@@ -24,9 +24,16 @@ def round_figures(name: str, code: str) -> Cell:
     for statement in ast.parse(re.sub(r"(?m)^[%!].*", "", code)).body[::-1]:
         for decorator in getattr(statement, "decorator_list", [])[:1]:
             if ast.unparse(decorator).startswith(("explore(", "playground(")):
-                read = uses(statement).reads | uses(statement).later
-                lines[decorator.lineno - 1 : statement.end_lineno] = [", ".join(sorted(read))]
+                lines[decorator.lineno - 1 : statement.end_lineno] = [_reading(statement)]
     return Cell(id=name, code="\n".join(lines).rstrip())
+
+
+def _reading(figure: ast.stmt) -> str:
+    """An expression with the variables that the figure reads, and what it takes from modules."""
+    does = uses(figure)
+    names = does.reads | (does.functions.read if does.functions else set())
+    dotted = re.findall(r"\b(\w+)(\.[A-Za-z]\w*)", ast.unparse(figure))
+    return ", ".join(sorted(names | {name + part for name, part in dotted if name in names}))
 
 
 def shown_functions(name: str, code: str) -> Cell | None:

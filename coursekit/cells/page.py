@@ -8,7 +8,7 @@ import sys
 import time
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from typing import Any, TypedDict
 
 import numpy as np
@@ -20,20 +20,28 @@ from coursekit.cells.chapter import Cell
 from coursekit.interactive import running
 
 _PACKAGES = {"scipy": "SciPy", "IPython": "Jupyter", "ipywidgets": "Jupyter"}
+_FIGURES = "the course's figures"
 _DRAWING = "coursekit.plot", "coursekit.figures"
 
 
 class Answer(TypedDict):
-    """A cell `needs` those that ran for it. An edit `reaches` those whose statements it affects."""
+    """What `web/cells` shows, and what it needs to tell which outputs are out of date."""
 
     printed: str
     error: str
     lacks: str
+    """The package whose absence stopped it."""
     needs: list[str]
+    """The cells that ran for it, and those whose functions it called."""
     reaches: list[str] | None
+    """If it is an edit of a plain cell: the cells whose statements the edit affects."""
+    redrawn: bool
+    """Whether it drew other random numbers than at its last run."""
+    restart: bool
+    """Whether it has changed a package, which only a new Python can undo."""
 
 
-def answer(request: dict[str, Any]) -> Answer:
+def answer(request: dict[str, Any], listener: running.Listener | None = None) -> Answer:
     """The request has all the chapter's `cells`, and the ID of the one to `run`."""
     cells: list[Cell] = request["cells"]
     (target,) = (cell for cell in cells if cell["id"] == request["run"])
@@ -41,39 +49,61 @@ def answer(request: dict[str, Any]) -> Answer:
         running.quotable(cell.get("edit", cell["code"]), cell["id"])
     every = steps(cells if "edit" in target else cells[: cells.index(target) + 1])
     plan = leading_to((s for s in every if s.cell is target and not _is_for_figures(s)), every)
-    library, names = Library(cells), {"__name__": "__main__"}
-    needs = {step.cell["id"] for step in plan}
-    at, error, lacks = target, "", ""
-    with running.printing() as printed, _settings_undone(), library.in_force():
+    run, error, lacks = _Run(Library(cells), target), "", ""
+    with running.printing(listener) as printed, _settings_undone(), run.library.in_force():
         try:
-            if "shows" in target:
-                library.run(target)
-            for step in plan:
-                at = step.cell
-                needs |= _take(step, names, library, is_wanted=at is target)
+            run.take(plan)
         except BaseException as fault:
             lacks = _lacking(fault)
-            edited = {c["id"]: "Another cell, line" for c in cells if "edit" in c or c is at}
-            error = running.own_traceback(fault, edited | {target["id"]: "Line"})
-            needs |= library.called
+            others = {c["id"]: "Another cell, line" for c in cells if "edit" in c or c is run.at}
+            if lacks != _FIGURES:
+                error = running.own_traceback(fault, others | {target["id"]: "Line"})
+    needs = {step.cell["id"] for step in plan} | run.called | run.library.called
     return Answer(
         printed=printed.getvalue(),
         error=error,
         lacks=lacks,
         needs=[cell["id"] for cell in cells if cell["id"] in needs and cell is not target],
         reaches=_reached(target, cells, every),
+        redrawn=run.redrawn,
+        restart=run.library.alters or any(step.effect.changes_a_package for step in plan),
     )
 
 
-def _take(step: Step, names: dict[str, Any], library: Library, is_wanted: bool) -> set[str]:
-    """Run a step, or recall what it set. Returns the cells whose functions it called."""
-    if not is_wanted and (called := _memory.recall(step, library.key, names)) is not None:
-        return called
-    start, library.called = time.perf_counter(), set()
-    with nullcontext() if is_wanted else running.printing():
-        _execute(step, names)
-    _memory.note(step, library.key, names, library.called, time.perf_counter() - start)
-    return library.called
+class _Run:
+    """Takes the steps that lead to the `target`. Only that cell prints."""
+
+    def __init__(self, library: Library, target: Cell):
+        self.library, self.target, self.at = library, target, target
+        self.names: dict[str, Any] = {"__name__": "__main__"}
+        self.called: set[str] = set()
+        self.redrawn = False
+
+    def take(self, plan: list[Step]) -> None:
+        if "shows" in self.target:
+            self.library.run(self.target)
+        for i, step in enumerate(plan):
+            self.at, self.library.called = step.cell, set()
+            if step.cell is self.target:
+                self.redrawn |= self._execute(step)
+            elif not self._recall(step, plan[i + 1 :]):
+                with running.printing():
+                    self._execute(step)
+            self.called |= self.library.called
+
+    def _recall(self, step: Step, later: list[Step]) -> bool:
+        """Copies share no memory, so they do not serve if that is yet to be changed."""
+        if any(step.effect.shared & other.effect.changes for other in later):
+            return False
+        called = _memory.recall(step, self.library.key, self.names)
+        self.library.called = set(called or ())
+        return called is not None
+
+    def _execute(self, step: Step) -> bool:
+        start = time.perf_counter()
+        _execute(step, self.names)
+        seconds = time.perf_counter() - start
+        return _memory.note(step, self.library.key, self.names, self.library.called, seconds)
 
 
 def _execute(step: Step, names: dict[str, Any]) -> None:
@@ -106,10 +136,10 @@ def _is_for_figures(step: Step) -> bool:
 
 def _lacking(error: BaseException) -> str:
     """The package whose absence is the cause, if one is."""
-    if not isinstance(error, ModuleNotFoundError) or not error.name:
+    if not isinstance(error, ImportError) or not error.name:
         return ""
-    if error.name.startswith(_DRAWING):
-        return "matplotlib"
+    if error.name.startswith("coursekit"):
+        return _FIGURES
     package = error.name.partition(".")[0]
     return "" if sys.modules.get(package) else _PACKAGES.get(package, package)
 

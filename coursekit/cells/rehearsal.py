@@ -4,6 +4,7 @@ That is this module, run as a program, with JSON for its input and output.
 """
 
 import json
+import re
 import subprocess
 import sys
 import tempfile
@@ -37,11 +38,20 @@ def rehearse(cells: list[Cell], wanted: list[str]) -> dict[str, page.Answer]:
     return json.loads(run.stdout.splitlines()[-1])
 
 
-def needs(cells: list[Cell]) -> dict[str, set[str]]:
-    """For each cell, those whose statements it needs. Nothing is run."""
-    every = steps(cells)
-    own = {cell["id"]: [step for step in every if step.cell is cell] for cell in cells}
-    return {name: {step.cell["id"] for step in leading_to(own[name], every)} for name in own}
+def needs(cells: list[Cell], answers: dict[str, page.Answer]) -> dict[str, set[str]]:
+    """The cells on which each depends, for figures and others that the page does not run.
+
+    A shown function counts if such a cell names it, or needs a cell that was seen to call it.
+    """
+    every, found = steps(cells), {}
+    shown = {cell["id"]: cell["shows"][0].rpartition(":")[2] for cell in cells if "shows" in cell}
+    for cell in cells:
+        own = (step for step in every if step.cell is cell)
+        plain = {step.cell["id"] for step in leading_to(own, every)}
+        called = {other for name in plain & answers.keys() for other in answers[name]["needs"]}
+        named = {name for name in shown if re.search(rf"\.{shown[name]}\b", cell["code"])}
+        found[cell["id"]] = plain | named | called & shown.keys()
+    return found
 
 
 if __name__ == "__main__":

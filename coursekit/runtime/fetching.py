@@ -100,6 +100,8 @@ def _trim(wheel: Path, target: Path) -> None:
     """Copy a wheel without its tests, type stubs and what only a compiler needs."""
     with zipfile.ZipFile(wheel) as archive:
         kept = {name: archive.read(name) for name in archive.namelist() if not _UNUSED.search(name)}
+    if "numpy/__init__.py" in kept:
+        kept["numpy/f2py/__init__.py"] = b""  # `from numpy import *` asks for it
     write_archive(target, kept)
 
 

@@ -1,7 +1,6 @@
 """What the page's worker runs. A request holds all it needs, so a new worker loses nothing."""
 
 import ast
-import importlib
 import json
 import traceback
 import warnings
@@ -12,13 +11,21 @@ from coursekit.exercises.namespaces import Names, answered, bound
 from coursekit.interactive import running
 
 
-def respond(request: str) -> str:
-    """The answer to a request about a playground, a cell or an exercise, both as JSON."""
+def respond(request: str, listener: running.Listener | None = None) -> str:
+    """The answer to a request about a playground, a cell or an exercise, both as JSON.
+
+    The `listener` hears what a cell prints, which is all that is left of one that is stopped.
+    """
     asked = json.loads(request)
-    if "checks" in asked:
-        return json.dumps(_exercise(**asked))
-    kind = "playgrounds" if "rules" in asked else "cells"  # neither waits for the other's import
-    return json.dumps(importlib.import_module(f"coursekit.{kind}.page").answer(asked))
+    if "rules" in asked:
+        from coursekit.playgrounds import page as playgrounds  # no kind waits for another's imports
+
+        return json.dumps(playgrounds.answer(asked))
+    if "cells" in asked:
+        from coursekit.cells import page as cells
+
+        return json.dumps(cells.answer(asked, listener))
+    return json.dumps(_exercise(**asked))
 
 
 def _exercise(given: str, code: str, checks: str) -> dict[str, Any]:

@@ -77,7 +77,7 @@ def test_in_any_order_each_cell_prints_what_the_book_does(chromium, url, chapter
             assert cell.get_by_role("status").text_content() == "Done.", cells.output(cell)
             assert cells.output(cell) == book[name], name
         assert outdated(page) == []
-        assert page.evaluate("Object.keys(localStorage).filter((key) => /:work:/.test(key))") == []
+        assert page.evaluate("Object.keys(localStorage).filter((key) => /--cell/.test(key))") == []
         assert problems == []
 
 
@@ -106,7 +106,7 @@ def test_a_cell_in_a_later_lesson_sees_a_change_which_is_kept_until_it_is_put_ba
     cells.run(cell)
     assert cells.output(cell) == book[later]
     svm.reload()
-    assert svm.locator(".cell .code-box").count() == 0
+    assert svm.locator(".editing .code-box").count() == 0
 
 
 def test_once_it_has_run_an_edit_outdates_just_the_cells_that_it_affects(svm):
@@ -117,7 +117,7 @@ def test_once_it_has_run_an_edit_outdates_just_the_cells_that_it_affects(svm):
         assert "smo-by-hand" in outdated(svm) and "perceptron-fit" not in outdated(svm)
         svm.reload()
     press(cells.opened(svm, "cell-015"), "Put back the chapter")
-    assert outdated(svm) == [] and svm.locator(".cell .code-box").count() == 0
+    assert outdated(svm) == [] and svm.locator(".editing .code-box").count() == 0
     assert cells.output(cells.find(svm, "cell-010")) == printed("svm")["cell-010"]
 
 
@@ -140,12 +140,14 @@ def test_a_loop_is_stopped_from_any_waiting_cell_and_one_python_serves_the_playg
     cells.run(other := cells.opened(svm, "cell-006"))
     assert "margin" in playing.readout(playing.start(svm)) and len(workers) == 1
 
-    looping = change(svm, "cell-015", "for score", "while True: pass\nfor score")
+    looping = change(svm, "cell-015", "for score", "print('begun')\nwhile True: pass\nfor score")
     press(looping, "Run")
     expect(looping.get_by_role("status")).to_have_text("Running…")
+    svm.wait_for_timeout(1000)
     press(cells.opened(svm, "cell-006"), "Run")
     press(other, "Stop")
     expect(looping.get_by_role("status", include_hidden=True)).to_contain_text("Stopped")
+    assert cells.output(looping).startswith("begun")
     assert "while True" in code(cells.opened(svm, "cell-015"))
     cells.run(other)
     assert cells.output(other) == printed("svm")["cell-006"]
@@ -159,6 +161,34 @@ def test_an_error_shows_the_readers_line_and_what_they_print_stays_text(svm):
     expect(cell.get_by_role("status")).to_contain_text("but not SciPy")
     assert svm.evaluate("document.documentElement.scrollWidth") <= browser.PHONE
     assert serious_violations(svm, "article") == []
+
+
+def test_a_changed_package_is_gone_with_the_edit(svm):
+    cell = change(svm, "cell-006", 'print(f"5', 'np.sqrt = abs\nfrom numpy import *\nprint(f"5')
+    cells.run(cell)
+    assert cells.output(cell).endswith("0.3846")
+    press(cell, "Put back")
+    cells.run(cells.opened(svm, "cell-006"))
+    assert cells.output(cell) == printed("svm")["cell-006"]
+
+
+def test_new_random_numbers_outdate_what_was_made_of_the_old(svm):
+    cells.run(first := change(svm, "cell-010", "[1, 1]]", "np.random.rand(2)]"))
+    cells.run(cells.opened(svm, "smo-by-hand"))
+    assert "smo-by-hand" not in outdated(svm)
+    cells.run(first)
+    assert "smo-by-hand" in outdated(svm)
+
+
+def test_a_figure_says_that_it_does_not_follow_a_changed_function(svm):
+    change(svm, "cell-014", "1 - y", "2 - y")
+    expect(cells.find(svm, "cell-018")).to_contain_text("Only Jupyter can make this one again")
+    assert "cell-003" not in outdated(svm)
+
+
+def test_a_link_to_a_cell_leads_to_its_lesson(svm):
+    svm.goto(f"{svm.url}?#platt--cell")
+    expect(cells.find(svm, "platt")).to_be_in_viewport()
 
 
 def test_another_tab_follows_an_edit(svm):

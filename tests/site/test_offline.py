@@ -10,6 +10,7 @@ from urllib.parse import urljoin
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
+from selenium.webdriver import Keys
 
 from coursekit.book._offline import write_worker
 from tests.site import practising
@@ -74,6 +75,11 @@ def edition(built, folder, mark):
     """A part of the site, with `mark` in a page and in a file that this page loads later."""
     unneeded = shutil.ignore_patterns("_sources", "practice", "exercises", "runtime", "*.zip")
     shutil.copytree(built, folder, ignore=unneeded)
+    shutil.copytree(
+        built / "_static/practice/chapters",
+        folder / "_static/practice/chapters",
+        ignore=shutil.ignore_patterns("practice"),
+    )
     for name in "chapters/svm.html", "_static/cells/chapters/svm.js":
         text = (folder / name).read_text(encoding="utf-8")
         (folder / name).write_text(
@@ -252,6 +258,6 @@ def test_a_cell_runs_offline_in_the_other_engines(reader, host):
     host.folder, cell = None, ".cell:has([data-cell=cell-015])"
     reader.open("chapters/svm.html")
     reader.press(cell, "Edit and run")
-    reader.type(f"{cell} .cm-content", "print(6 * 7)\n")
+    reader.type(f"{cell} .cm-content", Keys.CONTROL + "a" + Keys.NULL + "print(6 * 7)")
     reader.press(cell, "Run")
     reader.sees(f"{cell} .cell_output", "42")

@@ -113,3 +113,5 @@ export function editableCell(offer, item, actions) {
     },
   };
 }
+
+/** @typedef {ReturnType<typeof editableCell>} View */

@@ -19,10 +19,12 @@ let [stored, failed] = [0, ""];
 /** @type {import("serwist").SerwistPlugin} */
 const watcher = {
   requestWillFetch: ({ request }) => new Request(request, { signal: transfers.signal }),
-  async handlerDidComplete({ event, request, error }) {
-    if (event.type !== "install") return;
-    if (error) failed ||= request.url;
-    if (failed) return;
+  async handlerDidError({ request }) {
+    failed ||= request.url;
+    return undefined;
+  },
+  async handlerDidComplete({ event, request }) {
+    if (event.type !== "install" || failed) return;
     stored += sizes.get(request.url) ?? 0;
     await tell({ share: stored / total });
   },

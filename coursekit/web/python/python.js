@@ -47,7 +47,7 @@ export const python = {
   },
 
   /**
-   * Requests take turns. `runtime/worker.py` answers them.
+   * Requests take turns. `runtime/worker.py` answers them. The error of one that is stopped has what it `printed`.
    * @param {object} request
    * @param {(stop: () => void) => void} [begun] Is given a function that stops this one.
    * @param {number} [seconds] After which it is stopped.
@@ -55,16 +55,18 @@ export const python = {
    */
   ask(request, begun = () => {}, seconds = SECONDS.request) {
     const answer = queue.then(async () => {
-      const { reply, end } = send(await running(), { request: JSON.stringify(request) });
+      const worker = await running();
+      const { reply, end, printed } = send(worker, { request: JSON.stringify(request) });
       const overrun = () => end(`it ran for ${seconds} s; is there an endless loop?`);
       const timer = setTimeout(overrun, 1000 * seconds);
       begun(() => end("you pressed Stop"));
       try {
-        return await reply;
+        const answer = await reply;
+        if (answer.restart) restart(worker);
+        return answer;
       } catch (error) {
-        started = undefined;
-        running().catch(() => null); // a new worker starts while the reader mends the code
-        throw new Error(`Stopped: ${messageOf(error)}`);
+        restart(worker);
+        throw Object.assign(new Error(`Stopped: ${messageOf(error)}`), { printed: printed.join("") });
       } finally {
         clearTimeout(timer);
       }
@@ -89,6 +91,16 @@ async function running() {
     throw new Error(`Python could not be loaded: ${messageOf(error)}`);
   });
   return started;
+}
+
+/**
+ * A new worker starts while the reader mends the code.
+ * @param {Worker} worker
+ */
+function restart(worker) {
+  worker.terminate();
+  started = undefined;
+  running().catch(() => null);
 }
 
 async function boot() {
@@ -117,6 +129,8 @@ async function boot() {
  */
 function send(worker, message, crashed = (cause) => `Python crashed (${cause})`) {
   let end = (/** @type {string} */ _reason) => {};
+  /** @type {string[]} */
+  const printed = [];
   /** @type {Promise<any>} */
   const reply = new Promise((resolve, reject) => {
     end = (reason) => {
@@ -124,11 +138,12 @@ function send(worker, message, crashed = (cause) => `Python crashed (${cause})`)
       reject(new Error(reason));
     };
     worker.onmessage = ({ data }) => {
+      if ("printed" in data) return printed.push(data.printed);
       if ("crash" in data) return end(crashed(data.crash));
       end = () => {};
       resolve(JSON.parse(data.answer));
     };
   });
   worker.postMessage(message);
-  return { reply, end: (/** @type {string} */ reason) => end(reason) };
+  return { reply, printed, end: (/** @type {string} */ reason) => end(reason) };
 }

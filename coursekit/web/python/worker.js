@@ -2,7 +2,7 @@
 
 /** @import {Message} from "./python.js" */
 
-/** @type {(request: string) => string} */
+/** @type {(request: string, listener: (printed: string) => void) => string} */
 let respond;
 
 /** @param {Record<string, Blob>} files */
@@ -39,7 +39,7 @@ const crash = (error) => postMessage({ crash: `${error}`.trim().split("\n").pop(
 addEventListener("message", async (/** @type {MessageEvent<Message>} */ { data }) => {
   try {
     if ("files" in data) respond = await start(data.files);
-    postMessage({ answer: "files" in data ? "null" : respond(data.request) });
+    postMessage({ answer: "files" in data ? "null" : respond(data.request, (printed) => postMessage({ printed })) });
   } catch (error) {
     crash(error);
   }

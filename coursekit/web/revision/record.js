@@ -26,7 +26,8 @@ export function keepRecord(chapters) {
       return make("a", { href: own === name ? siteRoot + entry.link : `#retry-${own}`, innerHTML: entry.title });
     if (name === "exam") return make("a", { href: "#a-mock-exam" }, "the mock exam");
     const [page, place = ""] = name.replace(/--(code|rows)$/, "").split(":");
-    return make("a", { href: `${siteRoot}chapters/${encodeURIComponent(page)}.html#${place}` }, "a playground");
+    const address = `${siteRoot}chapters/${encodeURIComponent(page)}.html#${place}`;
+    return make("a", { href: address }, name.endsWith("--cell") ? "a chapter's cell" : "a playground");
   }
 
   /** @param {File} file */

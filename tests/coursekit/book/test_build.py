@@ -120,7 +120,7 @@ def test_without_the_runtime_a_playground_shows_its_first_scene_and_says_why(boo
 
 
 def test_a_cell_that_the_page_could_not_repeat_has_no_button(book):
-    codes = ["x = 2", "x + 1", "", "y = 5", "print(eval('x'))", "import pandas", "print(y)"]
+    codes = ["x = 2", "x + 1", "", "y = 5", "print(globals()['x'])", "import pandas", "print(y)"]
     cells = [new_code_cell(code) for code in codes]
     cells[0].metadata.tags, cells[3].metadata.tags = ["remove-input"], ["remove-cell"]
     opening = new_markdown_cell("# One\n\n## A\n\n<!-- lesson: A; 5 minutes -->")

@@ -42,15 +42,20 @@ def test_every_caller_sees_the_edit_and_only_for_that_run():
     assert run(code)["printed"] == "1.0 1.0\n"
 
 
-def test_a_name_that_the_reader_sets_in_mlcore_is_put_back():
-    assert run("svm.hinge = abs\nsvm.hinge(-2)")["printed"] == "2\n"
-    assert svm.hinge(1, 0) == 1
+def test_the_readers_helpers_do_not_stay_in_mlcore():
+    answer = run("early", ("svm.hinge", "def hinge", "distance = extra = 1\ndef hinge"))
+    assert (answer["error"], answer["restart"]) == ("", False)
+    assert callable(svm.distance) and not hasattr(svm, "extra")
 
 
 def test_the_checks_still_convert_and_refuse():
     change = "svm.hinge", "1 - y", "2 - y"
     assert run("print(svm.hinge([1, -1], [0, 1]))", change)["printed"] == "[2. 3.]\n"
     assert "ValueError" in run("svm.hinge(7, 0)", change)["error"]
+
+
+def test_a_parameter_can_have_another_name():
+    assert run("print(svm.hinge([1], [-2]))", ("svm.hinge", "scores", "f"))["printed"] == "[3.]\n"
 
 
 def test_a_fit_still_stores_its_result():
@@ -79,7 +84,7 @@ def test_what_the_reader_adds_prints_only_under_its_own_cell():
     [
         ("1 - y", "1 - * y", "SyntaxError"),
         ("def hinge", "def other", "must still define"),
-        ("scores", "f", "keep the name `scores`"),
+        ("(y, scores)", "(y)", "keep the name `scores`"),
         ("def hinge", "@staticmethod\ndef hinge", "decorator"),
     ],
 )

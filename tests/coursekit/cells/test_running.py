@@ -66,6 +66,10 @@ LINES = [
     "def f():\n    global n\n    n += 1\n    return n",
     "def f():\n    X[2] += 1\n    return 0",
     "f();",
+    "def bump(v): v[0] += 5\nfor g in [bump]: g(X)",
+    "exec('n = n * 2')",
+    "add = log.append\nadd(3)",
+    "def make(): return np.random.default_rng(1)\nrng = make()",
     "def double(v): v *= 2\ndouble(Y)",
     "class Box:\n k = 0\n def up(self):\n  self.k += n\n  return self.k\nf = Box().up",
     "def make(k):\n def up():\n  nonlocal k\n  k += 1\n  return k\n return up\nf = make(n)",
@@ -113,6 +117,31 @@ def test_in_any_order_and_however_often_cells_print_what_the_notebook_does(lines
         assert (answer["printed"], answer["error"]) == (expected[cell], ""), codes[cell]
 
 
+@pytest.mark.parametrize(
+    "edit",
+    [
+        "def first(v): return v[:1]\nY = first(X)\nY += 5",
+        "def first(): return X[:1]\nfirst()[0] = 5",
+        "def rows(): yield X\nfor row in rows(): row[0] = 5",
+        "class Data:\n def __init__(self, v): self.v = v\ndata = Data(X)\ndata.v[0] += 5",
+    ],
+)
+def test_what_the_readers_own_function_returns_may_be_a_part_of_the_data(edit):
+    assert run(START, "pass", "print(X)", edits={1: edit})["printed"] == "[5. 1. 2. 3.]\n"
+
+
+def test_a_change_to_a_copy_reaches_no_other_cell():
+    edits = {1: "Z = X.copy()\nZ[0] = 5\nZ.sort()\nX.mean()"}
+    assert run(START, "pass", "print(X)", edits=edits, cell=1)["reaches"] == []
+
+
+def test_only_a_change_to_a_package_asks_for_a_new_python(monkeypatch):
+    monkeypatch.setattr("math.tau", 0)
+    book = "import math", "math.tau = 7", "__import__('math').tau"
+    assert (run(*book)["printed"], run(*book)["restart"]) == ("7\n", True)
+    assert not run(START, *LINES[:25], *LOOKS[:5])["restart"]
+
+
 def test_only_the_statements_that_are_needed_run():
     answer = run("a = 1\n1 / 0", "b = 1 / 0", "for a2 in [a]: c = a2\nprint(b)", "print(c)")
     assert (answer["printed"], answer["error"], answer["needs"]) == ("1\n", "", ["0", "2"])
@@ -144,8 +173,10 @@ def test_a_later_cell_sees_the_unseeded_numbers_that_the_reader_saw(draw):
     book = "import numpy as np, time", "x = 0", "y = time.sleep(0.06) or x", "print(y)"
     edits, seen = {1: f"x = {draw}\nprint(x)"}, set()
     for _ in range(3):
-        seen.add(printed := run(*book, edits=edits, cell=1)["printed"])
-        assert run(*book, edits=edits)["printed"] == printed
+        answer = run(*book, edits=edits, cell=1)
+        assert answer["redrawn"] == bool(seen)
+        seen.add(answer["printed"])
+        assert run(*book, edits=edits)["printed"] == answer["printed"]
     assert len(seen) == 3
 
 
@@ -184,6 +215,7 @@ def test_a_half_typed_cell_fails_only_those_that_need_it():
     for cell, opening in (1, "Line 1"), (3, "Another cell, line 1"):
         error = run(*book, edits=edits, cell=cell)["error"]
         assert error.startswith(opening) and "SyntaxError: invalid character '（'" in error
+        assert "switch your keyboard" in error
 
 
 @pytest.mark.parametrize(
