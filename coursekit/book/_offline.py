@@ -49,8 +49,9 @@ def write_worker(site: Path, start: str) -> None:
     if front := files.get(start):
         megabytes = round(sum(path.stat().st_size for path in files.values()) / 1e6)
         front.write_bytes(_SIZE.sub(str(megabytes), front.read_bytes().decode()).encode())
-    listed = json.dumps([_entry(name, path.read_bytes()) for name, path in files.items()])
-    script = f"self.FILES = {listed};\n{web.standalone('bundles/offline.js')}"
+    listed = [_entry(name, path.read_bytes()) for name, path in files.items()]
+    edition = {"id": hashlib.sha256(json.dumps(listed).encode()).hexdigest()[:16], "files": listed}
+    script = f"self.EDITION = {json.dumps(edition)};\n{web.standalone('bundles/offline.js')}"
     (site / _WORKER).write_bytes(script.encode())
 
 

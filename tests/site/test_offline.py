@@ -10,7 +10,6 @@ from urllib.parse import urljoin
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
-from selenium.webdriver import Keys
 
 from coursekit.book._offline import write_worker
 from tests.site import practising
@@ -45,11 +44,6 @@ class Handler(SimpleHTTPRequestHandler):
         self.server.before(self)
         if self.server.folder:
             super().do_GET()
-
-    def do_HEAD(self):
-        self.server.before(self)
-        if self.server.folder:
-            super().do_HEAD()
 
     def translate_path(self, path):
         self.directory = self.server.folder
@@ -111,6 +105,12 @@ def keep(page):
     expect(page.locator(".offline")).to_contain_text(READY, timeout=120_000)
 
 
+def remove(page):
+    page.once("dialog", lambda question: question.accept())
+    press(page.locator(".offline"), "Remove the copy")
+    expect(page.get_by_role("button", name="Keep offline")).to_be_visible()
+
+
 def await_waiting_edition(page):
     page.evaluate(
         """async () => {
@@ -159,8 +159,10 @@ def test_the_whole_course_works_with_no_server_once_the_reader_has_asked(chromiu
         assert problems == []
 
         page.goto(f"{host.url}/{FRONT}")
-        press(page.locator(".offline"), "Remove the copy")
-        expect(page.get_by_role("button", name="Keep offline")).to_be_visible()
+        with page.expect_download() as download:
+            page.get_by_role("link", name="Download the course (zip)").click()
+        assert download.value.path().read_bytes().startswith(b"PK")
+        remove(page)
         assert page.evaluate(STORED) == []
         assert page.evaluate("navigator.serviceWorker.getRegistrations()") == []
         assert "x = 1" in page.evaluate("JSON.stringify(localStorage)")
@@ -217,11 +219,12 @@ def test_a_failed_copy_names_its_cause_and_can_be_finished(chromium, host, editi
         at_the_chapter(lambda _: stall.wait(60))
         press(panel, "Keep offline")
         expect(panel).to_contain_text(" MB: 9")
-        press(panel, "Cancel")
-        expect(panel).to_contain_text("stores about")
-        assert page.evaluate(STORED) == []
+        press(panel, "Stop")
+        expect(panel).to_contain_text("you stopped it")
         stall.set()
+        host.asked.clear()
         keep(page)
+        assert len(host.asked) < 20
 
         page.evaluate(
             """async () => {
@@ -230,8 +233,37 @@ def test_a_failed_copy_names_its_cause_and_can_be_finished(chromium, host, editi
             }"""
         )
         page.reload()
-        expect(panel).to_contain_text("has deleted some")
+        expect(panel).to_contain_text("not complete")
         keep(page)
+
+
+def test_a_file_that_never_comes_is_given_up(chromium, host, editions):
+    host.folder, stall = editions[0], threading.Event()
+    host.before = lambda handler: handler.path.endswith("icon-512.png") and stall.wait(60)
+    with browser.visit(chromium, f"{host.url}/{FRONT}") as (page, _):
+        press(page.locator(".offline"), "Keep offline")
+        expect(page.locator(".offline")).to_contain_text("has stalled", timeout=50_000)
+    stall.set()
+
+
+def test_a_removed_copy_can_be_kept_again_and_a_lost_one_leaves_the_site_working(
+    chromium, host, editions
+):
+    host.folder = editions[0]
+    with browser.visit(chromium, f"{host.url}/{FRONT}") as (page, problems):
+        keep(page)
+        page.context.new_page().goto(f"{host.url}/chapters/lda.html")
+        remove(page)
+        keep(page)
+        host.folder = None
+        page.goto(f"{host.url}/chapters/svm.html")
+        assert marks(page) == ["old", "old"]
+
+        page.evaluate("async () => caches.delete((await caches.keys())[0])")
+        host.folder = editions[0]
+        page.goto(f"{host.url}/{FRONT}")
+        expect(page.get_by_role("button", name="Keep offline")).to_be_visible()
+        assert problems == []
 
 
 def test_a_browser_can_install_the_site(chromium, url):
@@ -258,6 +290,6 @@ def test_a_cell_runs_offline_in_the_other_engines(reader, host):
     host.folder, cell = None, ".cell:has([data-cell=cell-015])"
     reader.open("chapters/svm.html")
     reader.press(cell, "Edit and run")
-    reader.type(f"{cell} .cm-content", Keys.CONTROL + "a" + Keys.NULL + "print(6 * 7)")
     reader.press(cell, "Run")
-    reader.sees(f"{cell} .cell_output", "42")
+    reader.sees(f"{cell} [role=status]", "Done.")
+    assert "hinge 1.5" in reader.read(f"{cell} .cell_output .own")

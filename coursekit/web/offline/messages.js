@@ -1,7 +1,8 @@
 // What a page and the service worker say to each other.
 
-/** @typedef {"report" | "stop" | "take over" | "take over if alone"} Order */
-/** @typedef {{share: number, fault?: string}} Report How much of the worker's edition is stored. */
+/** @typedef {"describe" | "stop" | "take over"} Order */
+/** @typedef {{edition: string, isWhole: boolean, tabs: number}} Description The answer to "describe". */
+/** @typedef {{share: number, fault?: string}} Progress Every tab hears it while an edition is being stored. */
 
 /** @param {string} root The path of the site. */
 export const cacheOf = (root) => `coursekit offline ${root}`;

@@ -1,97 +1,94 @@
 // The front page's "Keep offline": storing the copy, saying how far that is, and removing it.
 
-/** @import {Report} from "./messages.js" */
+/** @import {Progress} from "./messages.js" */
 import { messageOf, one } from "../shared/dom.js";
 import { siteRoot } from "../shared/site.js";
-import { WORKER } from "./address.js";
 import { cacheOf } from "./messages.js";
+import { describe, isPossible, registration, SCRIPT } from "./workers.js";
 
 const CACHE = cacheOf(siteRoot);
-const AGAIN = "Press Keep offline to go on from there.";
+const READY = "Ready offline. The whole course works on this device with no network.";
+const NEVER =
+  "This window cannot keep the course offline. That needs HTTPS, and a browser that is not private or inside another app.";
 
-/**
- * @param {HTMLElement} panel
- * @param {ServiceWorkerContainer | undefined} workers
- */
-export function runPanel(panel, workers) {
+/** @param {HTMLElement} panel */
+export async function runPanel(panel) {
   const [status, bar] = [one(panel, "[role=status]"), one(panel, "progress", HTMLProgressElement)];
-  const [keep, remove] = ["keep", "remove"].map((name) => one(panel, `[data-part=${name}]`));
+  const [keep, stop, remove] = ["keep", "stop", "remove"].map((name) => one(panel, `[data-part=${name}]`));
   const [invitation, size] = [status.textContent ?? "", `${one(panel, "[data-megabytes]").textContent} MB`];
-  let fault = "";
+  let [fault, looks] = ["", 0];
+  /** @type {number | undefined} The share that was stored when this page last asked, unless that is settled. */
+  let askedAt;
 
   /**
-   * @param {"none" | "storing" | "partial" | "ready"} state
+   * @param {"never" | "none" | "storing" | "partial" | "ready"} state
    * @param {string} sentence
    */
   function say(state, sentence) {
     const focused = panel.contains(document.activeElement);
     if (status.textContent !== sentence) status.textContent = sentence;
-    [bar.hidden, keep.hidden] = [state !== "storing", state === "storing" || state === "ready"];
-    [remove.hidden, remove.textContent] = [state === "none", state === "storing" ? "Cancel" : "Remove the copy"];
-    if (focused) (keep.hidden ? remove : keep).focus({ preventScroll: true });
+    panel.dataset.state = state;
+    bar.hidden = stop.hidden = state !== "storing";
+    keep.hidden = state !== "none" && state !== "partial";
+    remove.hidden = state !== "ready" && state !== "partial";
+    if (focused) [keep, stop, remove].find(({ hidden }) => !hidden)?.focus({ preventScroll: true });
   }
 
-  if (!workers) {
-    const why =
-      location.protocol === "https:" || location.hostname === "localhost" ? "This window" : "A site without HTTPS";
-    status.textContent = `${why} cannot keep the course offline. A private window, or a browser inside another app, never can.`;
-    keep.hidden = true;
-    return;
-  }
+  const sayProgress = () => say("storing", `Storing ${size}: ${Math.floor(100 * bar.value)}%. Keep this page open.`);
 
-  const registered = async () =>
-    (await workers.getRegistrations()).find(({ scope }) => `${scope}service-worker.js` === WORKER);
-
-  /** Say what the browser has now. Only the worker knows whether its edition is whole. */
+  /** Say what the browser has now. Only a worker knows whether its edition is whole. */
   async function look() {
-    const { installing, waiting, active } = (await registered()) ?? {};
+    const turn = ++looks;
+    const { installing, waiting, active } = (await registration()) ?? {};
     for (const worker of [installing, waiting, active]) worker?.addEventListener("statechange", look);
-    if (active) active.postMessage("report");
-    else if (installing || waiting) progress(bar.value);
-    else if (!(await caches.has(CACHE))) say("none", fault ? `The copy could not be made: ${fault}.` : invitation);
-    else say("partial", `The copy is not complete${fault && `: ${fault}`}. ${AGAIN}`);
+    const [isWhole, hasSome] = [active && (await describe(active)).isWhole, await caches.has(CACHE)];
+    if (turn !== looks) return;
+    if (waiting && (!isWhole || askedAt !== undefined)) waiting.postMessage("take over");
+    if (isWhole && !installing && !waiting) askedAt = undefined;
+    if (isWhole && active?.state !== "activating")
+      say("ready", fault ? `${READY} A new edition could not be stored: ${fault}.` : READY);
+    else if (installing || waiting || active?.state === "activating") sayProgress();
+    else if (askedAt !== undefined && !fault && bar.value > askedAt)
+      store(); // a browser allows a worker some minutes at a time
+    else if (hasSome)
+      say("partial", `The copy is not complete${fault && `: ${fault}`}. Keep offline goes on from there.`);
+    else say("none", fault ? `The copy could not be made: ${fault}.` : invitation);
   }
 
-  /** @param {number} share */
-  function progress(share) {
-    bar.value = share;
-    say("storing", `Storing ${size}: ${Math.floor(100 * share)}%. Keep this page open.`);
-  }
-
-  workers.addEventListener("message", async (/** @type {MessageEvent<Report>} */ { data, source }) => {
-    const { installing, active } = (await registered()) ?? {};
-    if (source === active && active?.state !== "installing") {
-      if (data.share === 1) say("ready", "Ready offline. The whole course now works on this device with no network.");
-      else say("partial", `The browser has deleted some of the copy. ${AGAIN}`);
-    } else if (data.fault) {
-      fault = data.fault;
-      look();
-    } else if (source === installing && !active) progress(data.share);
-  });
-  workers.startMessages();
-
-  async function unregister() {
-    const registration = await registered();
-    registration?.installing?.postMessage("stop");
-    await registration?.unregister();
-  }
-
-  keep.addEventListener("click", async () => {
-    fault = "";
-    progress(0);
+  async function store() {
+    [fault, askedAt] = ["", bar.value];
+    looks++;
+    sayProgress();
     navigator.storage?.persist?.().catch(() => false);
-    try {
-      await unregister(); // or a worker whose copy has gaps would not install again
-      await workers.register(WORKER);
-    } catch (error) {
-      fault = navigator.onLine ? messageOf(error) : "there is no connection";
-    }
+    // At an address that it has had before, a browser may bring back a removed worker without installing it.
+    await navigator.serviceWorker.register(`${SCRIPT}?asked=${Date.now()}`).catch((error) => {
+      fault = navigator.onLine ? `the site did not answer (${messageOf(error)})` : "there is no connection";
+    });
     look();
+  }
+
+  if (!(await isPossible())) return say("never", NEVER);
+  navigator.serviceWorker.onmessage = (/** @type {MessageEvent<Progress>} */ { data, source }) => {
+    if (!(source instanceof ServiceWorker && source.scriptURL.startsWith(SCRIPT))) return;
+    bar.value = Math.max(bar.value, data.share);
+    fault = data.fault ?? "";
+    if (data.fault) look();
+    else if (panel.dataset.state === "storing") sayProgress();
+    else if (panel.dataset.state !== "ready") look(); // another tab has begun
+  };
+  keep.addEventListener("click", store);
+  stop.addEventListener("click", async () => {
+    askedAt = undefined;
+    (await registration())?.installing?.postMessage("stop");
   });
   remove.addEventListener("click", async () => {
-    fault = "";
-    await unregister();
+    if (!confirm("Remove the course's offline copy from this device? Your own work stays.")) return;
+    [fault, askedAt, bar.value] = ["", undefined, 0];
+    const found = await registration();
+    found?.installing?.postMessage("stop");
+    await found?.unregister();
     await caches.delete(CACHE);
+    fault = "";
     look();
   });
   look();

@@ -1,36 +1,57 @@
 // The service worker, which exists only once the reader has pressed "Keep offline". Serwist stores an edition's
-// files as it installs, and serves them when it is active. `book/_offline.py` puts their list before this script.
+// files as it installs, and serves them when it is active. `book/_offline.py` puts the EDITION before this script.
 
-/** @import {Order, Report} from "./messages.js" */
+/** @import {Description, Order, Progress} from "./messages.js" */
 import { Serwist } from "serwist";
 import { cacheOf } from "./messages.js";
 
-const worker =
-  /** @type {ServiceWorkerGlobalScope & {FILES: {url: string, revision: string, integrity: string, size: number}[]}} */ (
-    /** @type {unknown} */ (self)
-  );
-const { scope } = worker.registration;
+/** @typedef {{id: string, files: {url: string, revision: string, integrity: string, size: number}[]}} Edition */
+
+const worker = /** @type {ServiceWorkerGlobalScope & {EDITION: Edition}} */ (/** @type {unknown} */ (self));
+const [{ id, files }, { scope }] = [worker.EDITION, worker.registration];
 const cacheName = cacheOf(new URL(scope).pathname);
-const sizes = new Map(worker.FILES.map(({ url, size }) => [new URL(url, scope).href, size]));
-const total = [...sizes.values()].reduce((sum, size) => sum + size);
+const sizes = new Map(files.map(({ url, size }) => [new URL(url, scope).href, size]));
+const SILENCE = { seconds: 20, bytesPerSecond: 50_000 }; // a file is heard of only when it is whole
+
+const bytes = (/** @type {Iterable<string>} */ urls) => [...urls].reduce((sum, url) => sum + (sizes.get(url) ?? 0), 0);
 const transfers = new AbortController();
-let [stored, failed] = [0, ""];
+/** @type {Set<string>} */
+const arriving = new Set();
+let [stored, failed, timer] = [0, "", 0];
+
+function expectMore() {
+  clearTimeout(timer);
+  const seconds = SILENCE.seconds + bytes(arriving) / SILENCE.bytesPerSecond;
+  if (arriving.size) timer = setTimeout(() => transfers.abort("the connection has stalled"), 1000 * seconds);
+}
 
 /** @type {import("serwist").SerwistPlugin} */
 const watcher = {
-  requestWillFetch: ({ request }) => new Request(request, { signal: transfers.signal }),
+  requestWillFetch({ request }) {
+    arriving.add(request.url);
+    expectMore();
+    return new Request(request, { signal: transfers.signal });
+  },
   async handlerDidError({ request }) {
     failed ||= request.url;
     return undefined;
   },
   async handlerDidComplete({ event, request }) {
     if (event.type !== "install" || failed) return;
-    stored += sizes.get(request.url) ?? 0;
-    await tell({ share: stored / total });
+    arriving.delete(request.url);
+    expectMore();
+    stored += bytes([request.url]);
+    await tell();
+  },
+  // A page learns its edition, so that it can reload if another takes over.
+  async handlerWillRespond({ request, response }) {
+    if (request.mode !== "navigate" || !response.headers.get("Content-Type")?.includes("html")) return response;
+    const page = new Blob([await response.blob(), `<template data-edition="${id}"></template>`]);
+    return new Response(page, { headers: { "Content-Type": "text/html; charset=utf-8" } });
   },
 };
 const serwist = new Serwist({
-  precacheEntries: worker.FILES,
+  precacheEntries: files,
   precacheOptions: {
     cacheName,
     concurrency: 6,
@@ -40,57 +61,51 @@ const serwist = new Serwist({
   },
   clientsClaim: true,
 });
-
-// The copy has lost a file, or was removed. The site's will do, but only if it is of this edition.
-serwist.setCatchHandler(({ params }) => {
-  const { cacheKey, integrity } = /** @type {{cacheKey: string, integrity: string}} */ (params);
-  return fetch(cacheKey, { integrity });
-});
+serwist.setCatchHandler(({ request }) => fetch(request)); // the copy is gone, and Serwist's fallback would refill it
 
 const tabs = async () =>
   (await worker.clients.matchAll({ includeUncontrolled: true })).filter(({ url }) => url.startsWith(scope));
 
-/** @param {Report} report */
-async function tell(report) {
-  for (const tab of await tabs()) tab.postMessage(report);
+/** @param {string} [fault] */
+async function tell(fault) {
+  /** @type {Progress} */
+  const progress = { share: stored / bytes(sizes.keys()), fault };
+  for (const tab of await tabs()) tab.postMessage(progress);
 }
 
 /** @param {unknown} error */
 async function cause(error) {
-  if (error instanceof DOMException && error.name === "QuotaExceededError") return "this device has no room for it";
-  const again = await fetch(failed, { method: "HEAD", cache: "no-store" }).catch(() => null);
+  if (transfers.signal.aborted) return transfers.signal.reason;
+  transfers.abort();
+  if (error instanceof DOMException && error.name === "QuotaExceededError") return "this device needs more free space";
+  const signal = AbortSignal.timeout(1000 * SILENCE.seconds);
+  const again = await fetch(failed, { cache: "no-store", signal }).catch(() => null);
+  again?.body?.cancel();
   const name = failed.slice(scope.length);
   if (!again) return "the connection was lost";
   if (!again.ok) return `the server answered ${again.status} for ${name}`;
   return `${name} arrived cut short or changed, as when the site is being updated`;
 }
 
-async function report() {
+/** @returns {Promise<Description>} */
+async function describe() {
   const keys = (await caches.has(cacheName)) ? await (await caches.open(cacheName)).keys() : [];
   const present = new Set(keys.map(({ url }) => url));
-  const found = [...sizes].filter(([url]) => present.has(serwist.getPrecacheKeyForUrl(url) ?? ""));
-  return tell({ share: found.length / sizes.size });
+  const isWhole = [...serwist.getUrlsToPrecacheKeys().values()].every((key) => present.has(key));
+  return { edition: id, isWhole, tabs: (await tabs()).length };
 }
 
 // Serwist fails the installation, and this says why.
 worker.addEventListener("install", (event) => {
-  const explained = serwist.handleInstall(event).catch(async (error) => {
-    const asked = transfers.signal.aborted;
-    transfers.abort();
-    if (!asked) await tell({ share: stored / total, fault: await cause(error) });
-  });
-  event.waitUntil(explained);
+  event.waitUntil(serwist.handleInstall(event).catch(async (error) => tell(await cause(error))));
 });
 // It deletes the other editions' files, so not while a later one is arriving.
 worker.addEventListener("activate", (event) => worker.registration.installing || serwist.handleActivate(event));
 worker.addEventListener("fetch", serwist.handleFetch);
 worker.addEventListener("message", (event) => {
-  /** @type {Record<Order, () => unknown>} */
-  const orders = {
-    report,
-    stop: () => transfers.abort(),
-    "take over": () => worker.skipWaiting(),
-    "take over if alone": async () => (await tabs()).length <= 1 && worker.skipWaiting(),
-  };
-  event.waitUntil(Promise.resolve(orders[/** @type {Order} */ (event.data)]?.()));
+  /** @type {Order} */
+  const order = event.data;
+  if (order === "describe") event.waitUntil(describe().then((description) => event.ports[0].postMessage(description)));
+  else if (order === "stop") transfers.abort("you stopped it");
+  else if (order === "take over") worker.skipWaiting();
 });

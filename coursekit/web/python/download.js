@@ -1,7 +1,7 @@
 // Python's files, from the browser's cache or else from the site. Each is checked, wherever it came from.
 
 /** @import {Download} from "./settings.js" */
-import { WORKER } from "../offline/address.js";
+import { controller } from "../offline/workers.js";
 import { siteRoot } from "../shared/site.js";
 
 const SILENCE = 20; // seconds in which no file grows
@@ -19,9 +19,7 @@ let httpCache = "default";
  * @returns {Promise<Record<string, Blob>>}
  */
 export async function download(files, progress) {
-  const offlineCopy = await optional(async () => navigator.serviceWorker.controller); // it has these files too
-  const cache =
-    offlineCopy?.scriptURL === WORKER ? undefined : await optional(() => caches.open(`coursekit ${FOLDER}`));
+  const cache = controller() ? undefined : await optional(() => caches.open(`coursekit ${FOLDER}`)); // an offline copy has them
   const address = (/** @type {string} */ name) =>
     new URL(`${FOLDER}${name}?v=${files[name].version}`, location.href).href;
   const transfers = new AbortController();
