@@ -30,7 +30,7 @@ def edited(page: Page, name: str) -> float:
 
 
 def row(page: Page) -> list[str]:
-    """The cells run from the last to the first, so that none finds its needs ready by rule."""
+    """The cells run from the last to the first, so that few find what they need ready."""
     names = cells.runnable(page)
     cells.run(cells.opened(page, names[0]))
     later = {name: cells.run(cells.opened(page, name)) for name in reversed(names)}

@@ -36,6 +36,12 @@ def altered(node: ast.AST) -> list[ast.expr]:
     return []
 
 
+def assigned_into(node: ast.AST) -> list[str]:
+    """The variables of which it sets a part. Unlike `textwrap.fill()`, that can change a module."""
+    assigns = not isinstance(node, ast.Call) or called(node) == "setattr"
+    return [name for place in altered(node) for name in held(place)] if assigns else []
+
+
 def is_altering_method(node: ast.AST) -> bool:
     """Such as `log.append`."""
     return isinstance(node, ast.Attribute) and node.attr in _CHANGE_THEIR_OWNER

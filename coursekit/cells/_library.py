@@ -86,7 +86,7 @@ class Library:
                 changed.append(_functions.compiled(name, cell["edit"], cell["id"], ids))
             except Exception as error:
                 self._faults[cell["id"]] = error.with_traceback(None)
-        return changed[0] if changed else _functions.compiled(name, cells[0]["code"], ids[0], ids)
+        return changed[0] if changed else _functions.compiled(name, cells[0]["code"], name, ids)
 
 
 def _restore(names: dict[str, Any], before: dict[str, Any]) -> None:

@@ -26,6 +26,7 @@ class Step:
 
     cell: Cell
     statement: Statement
+    is_readers: bool
     effect: Effect
     needs: frozenset["Step"]
     key: int
@@ -44,11 +45,12 @@ def steps(cells: Iterable[Cell]) -> list[Step]:
     for cell in (cell for cell in cells if "shows" not in cell):
         in_the_book = {statement.text for statement in _statements(cell["code"], cell["code"])}
         for statement in _statements(cell.get("edit", cell["code"]), cell["code"]):
-            effect = variables.follow(statement.uses, is_readers=statement.text not in in_the_book)
+            is_readers = statement.text not in in_the_book
+            effect = variables.follow(statement.uses, is_readers)
             used = sorted((effect.reads | effect.changes) & set_by.keys())
             needs = settings + [set_by[name] for name in used]
             key = hash((statement.text, *(step.key for step in needs)))
-            found.append(step := Step(cell, statement, effect, frozenset(needs), key))
+            found.append(step := Step(cell, statement, is_readers, effect, frozenset(needs), key))
             set_by |= dict.fromkeys(step.sets, step)
             if statement.uses.is_setting or effect.changes_a_package:
                 settings.append(step)
@@ -62,6 +64,19 @@ def leading_to(wanted: Iterable[Step], every: list[Step]) -> list[Step]:
         if step in needed:
             needed |= step.needs
     return [step for step in every if step in needed]
+
+
+def reached(edited: Cell, cells: list[Cell]) -> list[str]:
+    """The other cells whose statements this one's edit affects, with or without the other edits."""
+    books = [
+        Cell(id=cell["id"], code=cell["code"]) if "shows" not in cell else cell for cell in cells
+    ]
+    moved, i = set(), cells.index(edited)
+    for others in cells, books:
+        versions = ([*others[:i], cell, *others[i + 1 :]] for cell in (books[i], edited))
+        before, after = ({(step.cell["id"], step.key) for step in steps(v)} for v in versions)
+        moved |= {name for name, _ in after - before}
+    return [cell["id"] for cell in cells if cell["id"] in moved and cell is not edited]
 
 
 @functools.lru_cache(maxsize=256)

@@ -22,6 +22,7 @@ class Functions:
 
     read: frozenset[str] = frozenset()
     change: frozenset[str] = frozenset()
+    assign_into: frozenset[str] = frozenset()
     change_more: bool = False
     """Whether they may also alter what they are given, their own object or their closure."""
     return_functions: bool = False
@@ -39,6 +40,8 @@ class Uses:
     binds: frozenset[str] = frozenset()
     changes: frozenset[str] = frozenset()
     """Those whose values it alters in place."""
+    assigns_into: frozenset[str] = frozenset()
+    """Those of them that it alters by an assignment."""
     keeps: frozenset[str] = frozenset()
     """Those that it does more with than call, so that what it binds may hold their functions."""
     shares: frozenset[tuple[str, str]] = frozenset()
@@ -74,6 +77,7 @@ def uses(statement: ast.stmt) -> Uses:
     changes = altered & (reads | inside)
     changes |= {s.get_name() for s in inner if s.is_declared_global() and s.is_assigned()}
     changes |= {GLOBAL_RANDOM for node in every if _in_place.draws_globally(node)}
+    assigned = changes & {name for node in every for name in _in_place.assigned_into(node)}
     shares |= {pair for node in every for pair in _in_place.stored(node)}
     shares |= {(name, name) for name in binds & reads}  # as after `x += 1`, or `if …: x = 1`
 
@@ -85,6 +89,7 @@ def uses(statement: ast.stmt) -> Uses:
     functions = Functions(
         read=frozenset(inside),
         change=frozenset(changes),
+        assign_into=frozenset(assigned),
         change_more=closes or alters_argument or keeps_method,
         return_functions=closes or isinstance(statement, ast.ClassDef),
         return_streams=any(map(_returns_stream, every)),
@@ -94,6 +99,7 @@ def uses(statement: ast.stmt) -> Uses:
         reads=frozenset(reads),
         binds=frozenset(binds),
         changes=frozenset(() if defines else changes),
+        assigns_into=frozenset(() if defines else assigned),
         keeps=frozenset(reads & {node.id for node in uncalled if isinstance(node, ast.Name)}),
         shares=frozenset((a, b) for a, b in shares if {a, b} <= reads | binds),
         streams=frozenset(n for to, v in pairs if _in_place.is_stream(v) for n in targets(to)),

@@ -50,6 +50,9 @@ class Variables:
         stateful = {name for name, v in used.items() if v.functions and v.functions.change_more}
         if stateful or (is_unsure and does.alters):
             changes |= stateful | data
+        assigned = does.assigns_into.union(*(functions.assign_into for functions in called))
+        imports = {name for name, value in used.items() if value.is_import}
+        changes -= imports - assigned
         changes |= self._sharing(changes)
 
         self._values = before | self._bound(does)
@@ -61,7 +64,7 @@ class Variables:
             reads=frozenset(reads),
             changes=frozenset(changes),
             shared=frozenset(name for group in groups if len(group) > 1 for name in group),
-            changes_a_package=any(before[name].is_import for name in changes & before.keys()),
+            changes_a_package=bool(imports & assigned),
         )
 
     def _with_what_is_called(self, names: Set[str]) -> set[str]:
@@ -93,7 +96,8 @@ class Variables:
 
     def _share(self, name: str, source: _Value | None) -> None:
         """What holds a container also holds what is put into it."""
-        if source and not source.is_import:
+        own = self._values.get(name)
+        if source and own and not (source.is_import or own.is_import):
             for holder in self._sharing({name}):
                 self._values[holder].parts |= source.parts
                 self._values[holder].is_stream |= source.is_stream

@@ -15,7 +15,7 @@ import numpy as np
 
 from coursekit.cells import _memory
 from coursekit.cells._library import Library
-from coursekit.cells._steps import Step, leading_to, steps
+from coursekit.cells._steps import Step, leading_to, reached, steps
 from coursekit.cells.chapter import Cell
 from coursekit.interactive import running
 
@@ -33,8 +33,10 @@ class Answer(TypedDict):
     """The package whose absence stopped it."""
     needs: list[str]
     """The cells that ran for it, and those whose functions it called."""
-    reaches: list[str] | None
-    """If it is an edit of a plain cell: the cells whose statements the edit affects."""
+    yours: list[str]
+    """Those of them in which the reader's own code ran."""
+    reaches: dict[str, list[str]]
+    """For each edit of a plain cell that is `new`: the cells whose statements it affects."""
     redrawn: bool
     """Whether it drew other random numbers than at its last run."""
     restart: bool
@@ -42,12 +44,12 @@ class Answer(TypedDict):
 
 
 def answer(request: dict[str, Any], listener: running.Listener | None = None) -> Answer:
-    """The request has all the chapter's `cells`, and the ID of the one to `run`."""
+    """The request has the chapter's `cells`, the ID of one to `run`, and those that are `new`."""
     cells: list[Cell] = request["cells"]
     (target,) = (cell for cell in cells if cell["id"] == request["run"])
     for cell in cells:
         running.quotable(cell.get("edit", cell["code"]), cell["id"])
-    every = steps(cells if "edit" in target else cells[: cells.index(target) + 1])
+    every = steps(cells[: cells.index(target) + 1])
     plan = leading_to((s for s in every if s.cell is target and not _is_for_figures(s)), every)
     run, error, lacks = _Run(Library(cells), target), "", ""
     with running.printing(listener) as printed, _settings_undone(), run.library.in_force():
@@ -55,16 +57,20 @@ def answer(request: dict[str, Any], listener: running.Listener | None = None) ->
             run.take(plan)
         except BaseException as fault:
             lacks = _lacking(fault)
-            others = {c["id"]: "Another cell, line" for c in cells if "edit" in c or c is run.at}
+            files = {c["id"]: "Another cell, line" for c in cells if "edit" in c or c is run.at}
             if lacks != _FIGURES:
-                error = running.own_traceback(fault, others | {target["id"]: "Line"})
-    needs = {step.cell["id"] for step in plan} | run.called | run.library.called
+                error = running.own_traceback(fault, files | {target["id"]: "Line"})
+    called, others = run.called | run.library.called, [c for c in cells if c is not target]
+    needs = called.union(step.cell["id"] for step in plan)
+    yours = called.union(step.cell["id"] for step in plan if step.is_readers)
+    new = [cell for cell in cells if cell["id"] in request.get("new", ()) and "shows" not in cell]
     return Answer(
         printed=printed.getvalue(),
         error=error,
         lacks=lacks,
-        needs=[cell["id"] for cell in cells if cell["id"] in needs and cell is not target],
-        reaches=_reached(target, cells, every),
+        needs=[cell["id"] for cell in others if cell["id"] in needs],
+        yours=[cell["id"] for cell in others if cell["id"] in yours and "edit" in cell],
+        reaches={cell["id"]: reached(cell, cells) for cell in new},
         redrawn=run.redrawn,
         restart=run.library.alters or any(step.effect.changes_a_package for step in plan),
     )
@@ -142,15 +148,6 @@ def _lacking(error: BaseException) -> str:
         return _FIGURES
     package = error.name.partition(".")[0]
     return "" if sys.modules.get(package) else _PACKAGES.get(package, package)
-
-
-def _reached(target: Cell, cells: list[Cell], every: list[Step]) -> list[str] | None:
-    if "edit" not in target or "shows" in target:
-        return None
-    without = [Cell(id=c["id"], code=c["code"]) if c is target else c for c in cells]
-    before = {(step.cell["id"], step.key) for step in steps(without)}
-    moved = (step.cell["id"] for step in every if (step.cell["id"], step.key) not in before)
-    return [name for name in dict.fromkeys(moved) if name != target["id"]]
 
 
 @contextmanager

@@ -71,12 +71,13 @@ def test_nearly_every_plain_cell_runs_and_any_other_says_why(built):
 @pytest.mark.parametrize("chapter", course.CHAPTERS)
 def test_in_any_order_each_cell_prints_what_the_book_does(chromium, url, chapter):
     with browser.visit(chromium, f"{url}/chapters/{chapter}.html") as (page, problems):
-        names, book = cells.runnable(page), printed(chapter)
+        names, book, workers = cells.runnable(page), printed(chapter), []
+        page.on("worker", lambda worker: workers.append(worker))
         for name in random.Random(0).sample(names, len(names)):
             cells.run(cell := cells.opened(page, name))
             assert cell.get_by_role("status").text_content() == "Done.", cells.output(cell)
             assert cells.output(cell) == book[name], name
-        assert outdated(page) == []
+        assert outdated(page) == [] and len(workers) == 1
         assert page.evaluate("Object.keys(localStorage).filter((key) => /--cell/.test(key))") == []
         assert problems == []
 
@@ -178,6 +179,25 @@ def test_new_random_numbers_outdate_what_was_made_of_the_old(svm):
     assert "smo-by-hand" not in outdated(svm)
     cells.run(first)
     assert "smo-by-hand" in outdated(svm)
+
+
+def test_a_change_that_was_only_typed_is_followed_up_by_any_run(svm):
+    change(svm, "cell-015", "for score", "X_three *= 2\nfor score")
+    cells.run(cells.opened(svm, "cell-006"))
+    assert {"cell-015", "smo-by-hand"} <= {*outdated(svm)}
+    expect(svm.locator(".changed-cells")).to_contain_text("hinge loss")
+
+
+def test_a_page_does_not_run_another_editions_code(svm):
+    svm.route(
+        "**/cells/chapters/svm.js*",
+        lambda route: route.fulfill(
+            body=route.fetch().text().replace("-1.2", "7"),
+            content_type="text/javascript; charset=utf-8",
+        ),
+    )
+    cells.run(cell := cells.opened(svm, "cell-015"))
+    expect(cell.get_by_role("status")).to_contain_text("reload the page")
 
 
 def test_a_figure_says_that_it_does_not_follow_a_changed_function(svm):

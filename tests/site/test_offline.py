@@ -2,10 +2,11 @@
 
 import io
 import json
+import re
 import shutil
 import threading
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from urllib.parse import urljoin
+from urllib.parse import urljoin, urlsplit
 
 import pytest
 from PIL import Image
@@ -24,6 +25,13 @@ STORED = """async () => {
   const lists = await Promise.all(names.map(async (name) => (await caches.open(name)).keys()));
   return lists.flat().map(({url}) => url);
 }"""
+
+# A page that seems to be leaving puts off its reload. This one asks for a file meanwhile.
+ASKING = """() => navigator.serviceWorker.addEventListener("controllerchange", async () => {
+  dispatchEvent(new Event("beforeunload"));
+  const asked = fetch("../_static/cells/chapters/svm.js");
+  sessionStorage.got = await asked.then(() => "a file", () => "nothing");
+})"""
 
 
 class Host(ThreadingHTTPServer):
@@ -183,8 +191,10 @@ def test_a_new_edition_replaces_the_old_whole_and_keeps_the_work(chromium, host,
         assert len(set(host.asked)) == 3, "the worker, and the two files that changed"
         page.reload()
         assert marks(page) == marks(other) == ["old", "old"]
+        page.evaluate(ASKING)
         with page.expect_navigation(), other.expect_navigation():
             press(page.locator("article"), "Open it")
+        assert page.evaluate("sessionStorage.got") == "nothing"
         assert marks(page) == marks(other) == ["new", "new"]
         expect(mine).to_contain_text("print('mine')")
 
@@ -196,7 +206,7 @@ def test_a_new_edition_replaces_the_old_whole_and_keeps_the_work(chromium, host,
         expect(cells.find(page, "cell-015")).to_contain_text(": old {")
         page.wait_for_load_state()
         assert marks(page) == ["old", "old"] and len(page.evaluate(STORED)) == count
-        assert problems == []
+        assert [problem for problem in problems if "ERR_FAILED" not in problem] == []
 
 
 def test_a_failed_copy_names_its_cause_and_can_be_finished(chromium, host, editions):
@@ -218,13 +228,13 @@ def test_a_failed_copy_names_its_cause_and_can_be_finished(chromium, host, editi
         stall = threading.Event()
         at_the_chapter(lambda _: stall.wait(60))
         press(panel, "Keep offline")
-        expect(panel).to_contain_text(" MB: 9")
+        expect(panel).to_contain_text(re.compile(r": [5-9]\d%"))
         press(panel, "Stop")
         expect(panel).to_contain_text("you stopped it")
         stall.set()
-        host.asked.clear()
+        had, host.asked = {urlsplit(url).path for url in page.evaluate(STORED)}, []
         keep(page)
-        assert len(host.asked) < 20
+        assert len(had) > 10 and not had & {*host.asked}
 
         page.evaluate(
             """async () => {

@@ -290,7 +290,7 @@ def test_offline_the_paper_on_the_screen_stays_the_exam(chromium, url):
 
 
 def test_work_that_was_never_exported_asks_to_be_kept(page, url):
-    reminder = page.locator(".store-note")
+    reminder = page.locator(".store-note:not(.offline)")
     expect(reminder).to_be_hidden()
     page.add_init_script("navigator.storage.persist = async () => (window.asked = true)")
     page.goto(f"{url}/chapters/practice/svm.html")

@@ -7,8 +7,8 @@ import { openDraft } from "../store/draft.js";
 
 /**
  * Without a `text` it has the book's code, whichever edition that is. The text `reaches` the cells whose statements
- * it affected when it was last run, and is `idle` if it has changed since.
- * @typedef {{text?: string, idle?: boolean, reaches?: string[] | null}} Kept
+ * it affected when Python last saw it, and is `idle` if it has changed since.
+ * @typedef {{text?: string, idle?: boolean, reaches?: string[]}} Kept
  *
  * @typedef {{run: () => void, stop: () => void, putBack: () => void, putBackAll: () => void, changed: () => void}} Actions
  */
@@ -38,7 +38,7 @@ export function editableCell(offer, item, actions) {
 
   const draft = openDraft(item, {
     show(/** @type {Kept | undefined} */ kept) {
-      if (kept?.text !== undefined || box) open().show(kept?.text ?? original);
+      if (kept?.text !== undefined || panel.isConnected) open().show(kept?.text ?? original);
       actions.changed();
     },
     preview: ({ text }) => (text === undefined ? "" : text.trim()),
@@ -65,6 +65,7 @@ export function editableCell(offer, item, actions) {
 
   function changed() {
     const text = open().text;
+    if (status.ariaBusy !== "true") status.replaceChildren();
     draft.save(text.trimEnd() === original ? {} : { ...draft.value(), text, idle: true });
     actions.changed();
   }
@@ -76,6 +77,7 @@ export function editableCell(offer, item, actions) {
   });
 
   return {
+    original,
     status,
     putBackAll,
     /** @returns {Kept} */
@@ -85,6 +87,7 @@ export function editableCell(offer, item, actions) {
     /** @param {boolean} busy */
     setBusy(busy) {
       if (!busy && document.activeElement === stop) run.focus({ preventScroll: true });
+      cell.classList.toggle("running", busy);
       [status.ariaBusy, stop.hidden] = [`${busy}`, !busy];
     },
     /**

@@ -57,6 +57,7 @@ export function watchOutputs(offers, views) {
         else if (note.dataset.cause !== cause || output.firstChild !== note) {
           note.replaceChildren(...sentence(id, cause));
           note.dataset.cause = cause;
+          if (views[id]?.status.ariaBusy === "false") views[id].status.replaceChildren();
           output.prepend(note);
         }
       }

@@ -8,7 +8,7 @@ import { all, counted, make, messageOf, one } from "../shared/dom.js";
 import { editableCell } from "./cell.js";
 import { watchOutputs } from "./outdated.js";
 
-/** @typedef {{printed: string, error: string, lacks: string, needs: string[], reaches: string[] | null, redrawn: boolean}} Answer As `cells/page.py` gives it. */
+/** @typedef {{printed: string, error: string, lacks: string, needs: string[], yours: string[], reaches: Record<string, string[]>, redrawn: boolean}} Answer As `cells/page.py` gives it. */
 
 const SECONDS = 120; // a slow phone needs much of this for the longest cell
 
@@ -20,15 +20,18 @@ export function start({ chapter, code }) {
   /** @type {Map<string, {stop?: () => void}>} Runs that are under way, or wait their turn. */
   const runs = new Map();
   const outputs = watchOutputs(offers, views);
-  const summary = make("p", { className: "store-note" });
+  const summary = make("p", { className: "store-note changed-cells" });
   const edited = () => Object.keys(views).filter((id) => views[id].kept().text !== undefined);
+
+  const heading = (/** @type {string} */ id) =>
+    offers[id].closest("section")?.querySelector("h1, h2, h3, h4")?.textContent?.replace(/#$/, "") ?? id;
 
   function update() {
     if (!summary.isConnected) return; // the cells are still opening their drafts
     outputs.update();
     const changed = edited();
     for (const [id, view] of Object.entries(views)) view.putBackAll.hidden = changed.every((other) => other === id);
-    const links = changed.flatMap((id, i) => [i ? ", " : ": ", outputs.link(id, `cell ${i + 1}`)]);
+    const links = changed.flatMap((id, i) => [i ? "; " : ", in ", outputs.link(id, heading(id))]);
     const button = make("button", { type: "button", onclick: putBackAll }, "Put back the chapter");
     summary.replaceChildren(
       `You have changed ${counted(changed.length, "cell")} of this chapter`,
@@ -38,6 +41,12 @@ export function start({ chapter, code }) {
     );
     summary.hidden = !changed.length;
   }
+
+  /** @param {{id: string, code: string}[]} book */
+  const isOfThisPage = (book) =>
+    Object.entries(views).every(
+      ([id, { original }]) => book.find((cell) => cell.id === id)?.code.trim() === original.trim(),
+    );
 
   /** @param {string} id */
   async function run(id) {
@@ -54,10 +63,12 @@ export function start({ chapter, code }) {
     try {
       const [book] = await Promise.all([loadData(code), python.ready((sentence) => say(sentence))]);
       if (!isWanted()) return;
+      if (!isOfThisPage(book)) throw new Error("The site has changed since you opened it, so reload the page.");
       say("Running…");
       texts = Object.fromEntries(edited().map((other) => [other, views[other].kept().text]));
       const cells = book.map((/** @type {{id: string}} */ cell) => ({ ...cell, edit: texts[cell.id] }));
-      const answer = await python.ask({ run: id, cells }, begun, SECONDS);
+      const typed = edited().filter((other) => views[other].kept().idle);
+      const answer = await python.ask({ run: id, cells, new: typed }, begun, SECONDS);
       if (isWanted()) say(...show(id, answer, texts));
     } catch (error) {
       say(messageOf(error), turn.stop ? " (your code is kept)" : "");
@@ -74,22 +85,25 @@ export function start({ chapter, code }) {
    * @param {Basis["texts"]} texts
    * @returns {(string | Node)[]} What the status says.
    */
-  function show(id, { printed, error, lacks, needs, reaches, redrawn }, texts) {
-    const [view, text] = [views[id], texts[id]];
+  function show(id, { printed, error, lacks, needs, yours, reaches, redrawn }, texts) {
     if (error) needs.push(...outputs.booksNeeds(id)); // the reader may have removed a name from one of these
     if (redrawn) outputs.redrawn(id);
     outputs.made.set(id, { needs, texts });
-    view.showOutput(printed, error);
-    if (text !== undefined && text === view.kept().text) view.save({ text, reaches });
+    views[id].showOutput(printed, error);
+    for (const [other, text] of Object.entries(texts)) {
+      if (other in reaches && text === views[other].kept().text) views[other].save({ text, reaches: reaches[other] });
+    }
     update();
 
-    const [used, next] = [needs.findLast((other) => other in texts), outputs.next(id)];
+    const [used, next] = [error ? needs.findLast((other) => other in texts) : yours.at(-1), outputs.next(id)];
     const verdict = error ? "It stopped with an error." : "Done.";
-    const words = [lacks ? `The page's Python has NumPy and mlcore, but not ${lacks}.` : verdict];
-    if (!error && !reaches && text !== undefined) words.push(" Figures and playgrounds keep the book's function.");
+    const isFunction = id in texts && offers[id].closest(".tag_source");
     return [
-      ...words,
-      ...(used ? [" It used ", outputs.link(used, "your change to another cell"), "."] : []),
+      lacks ? `The page's Python has NumPy and mlcore, but not ${lacks}.` : verdict,
+      ...(isFunction && !error ? [" Figures and playgrounds keep the book's function."] : []),
+      ...(used
+        ? [error ? " It depends on " : " It used ", outputs.link(used, "your change to another cell"), "."]
+        : []),
       ...(next && !error ? [" Now run ", outputs.link(next, "the next cell that uses this"), "."] : []),
     ];
   }

@@ -5,7 +5,9 @@ import { runPanel } from "./panel.js";
 import { controller, describe, isPossible, registration } from "./workers.js";
 
 const QUIET = 500; // ms after loading; a browser puts off the change while the old worker is busy
+const LEAVING = 5000; // ms for which a reload would cancel the reader's way to another page
 
+let leavingAt = 0;
 /** @type {string | null | undefined} Of this page. One from the server takes that of the first copy which serves it. */
 let edition;
 
@@ -25,12 +27,16 @@ async function keepUp() {
   const worker = controller();
   const served = worker && (await describe(worker)).edition;
   edition ??= served;
-  if (served && served !== edition) location.reload();
+  if (served === edition) worker?.postMessage("this edition");
+  else if (served) setTimeout(() => location.reload(), Math.max(0, leavingAt + LEAVING - Date.now()));
 }
 
 async function offerNewer() {
   const waiting = (await registration())?.waiting;
   if (!waiting || document.querySelector(".new-edition")) return;
+  addEventListener("beforeunload", () => {
+    leavingAt = Date.now();
+  });
   const [next, takeOver] = [await describe(waiting), () => waiting.postMessage("take over")];
   if (next.tabs <= 1 || next.edition === edition) return takeOver();
   const news = make(
@@ -39,7 +45,9 @@ async function offerNewer() {
     "A new edition of the course is stored. Opening it reloads your other tabs, and keeps your work.",
   );
   const button = make("button", { type: "button", onclick: takeOver }, "Open it");
-  one(document, "article").prepend(make("div", { className: "store-note new-edition", role: "note" }, news, button));
+  const note = make("div", { className: "store-note new-edition", role: "note" }, news, button);
+  one(document, "article").prepend(note);
+  waiting.addEventListener("statechange", () => note.remove());
 }
 
 /**

@@ -3,6 +3,7 @@
 
 /** @import {Description, Order, Progress} from "./messages.js" */
 import { Serwist } from "serwist";
+import { admit, claim, mayAnswer } from "./handover.js";
 import { cacheOf } from "./messages.js";
 
 /** @typedef {{id: string, files: {url: string, revision: string, integrity: string, size: number}[]}} Edition */
@@ -59,7 +60,6 @@ const serwist = new Serwist({
     fallbackToNetwork: false,
     plugins: [watcher],
   },
-  clientsClaim: true,
 });
 serwist.setCatchHandler(({ request }) => fetch(request)); // the copy is gone, and Serwist's fallback would refill it
 
@@ -99,13 +99,20 @@ async function describe() {
 worker.addEventListener("install", (event) => {
   event.waitUntil(serwist.handleInstall(event).catch(async (error) => tell(await cause(error))));
 });
-// It deletes the other editions' files, so not while a later one is arriving.
-worker.addEventListener("activate", (event) => worker.registration.installing || serwist.handleActivate(event));
-worker.addEventListener("fetch", serwist.handleFetch);
+worker.addEventListener("activate", (event) => {
+  if (!worker.registration.installing) serwist.handleActivate(event); // it would delete what a later edition has so far
+  event.waitUntil(claim());
+});
+worker.addEventListener("fetch", (event) => {
+  if (mayAnswer(event)) serwist.handleFetch(event);
+  else event.respondWith(Response.error());
+});
 worker.addEventListener("message", (event) => {
   /** @type {Order} */
   const order = event.data;
-  if (order === "describe") event.waitUntil(describe().then((description) => event.ports[0].postMessage(description)));
+  if (order === "this edition" && event.source instanceof Client) admit(event.source.id);
+  else if (order === "describe")
+    event.waitUntil(describe().then((description) => event.ports[0].postMessage(description)));
   else if (order === "stop") transfers.abort("you stopped it");
   else if (order === "take over") worker.skipWaiting();
 });

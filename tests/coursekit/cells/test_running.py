@@ -88,7 +88,9 @@ def run(*codes, edits=None, cell=-1):
     cells = [{"id": str(i), "code": code} for i, code in enumerate(codes)]
     for i, text in (edits or {}).items():
         cells[i]["edit"] = text
-    return page.answer({"cells": cells, "run": cells[cell]["id"]})
+    return page.answer(
+        {"cells": cells, "run": cells[cell]["id"], "new": [str(i) for i in edits or ()]}
+    )
 
 
 def from_the_top(codes):
@@ -132,14 +134,14 @@ def test_what_the_readers_own_function_returns_may_be_a_part_of_the_data(edit):
 
 def test_a_change_to_a_copy_reaches_no_other_cell():
     edits = {1: "Z = X.copy()\nZ[0] = 5\nZ.sort()\nX.mean()"}
-    assert run(START, "pass", "print(X)", edits=edits, cell=1)["reaches"] == []
+    assert run(START, "pass", "print(X)", edits=edits, cell=1)["reaches"] == {"1": []}
 
 
 def test_only_a_change_to_a_package_asks_for_a_new_python(monkeypatch):
     monkeypatch.setattr("math.tau", 0)
     book = "import math", "math.tau = 7", "__import__('math').tau"
     assert (run(*book)["printed"], run(*book)["restart"]) == ("7\n", True)
-    assert not run(START, *LINES[:25], *LOOKS[:5])["restart"]
+    assert not run(f"{START}\nimport textwrap\ntextwrap.fill('a')\nrandom.shuffle(log)")["restart"]
 
 
 def test_only_the_statements_that_are_needed_run():
@@ -197,7 +199,18 @@ def test_an_edit_reaches_the_cells_whose_statements_it_affects():
         "a = b = 2\nc = 3": ["2", "3", "5"],
         "b = 2": ["4"],
     }.items():
-        assert run(*book, edits={1: edit}, cell=1)["reaches"] == reached
+        assert run(*book, edits={1: edit}, cell=0)["reaches"] == {"1": reached}
+
+
+def test_an_edit_reaches_a_cell_even_while_another_edit_hides_it():
+    book, edits = ("a = 1", "pass", "print(a)", "pass"), {0: "a = 2", 1: "a = 3", 3: "a"}
+    assert run(*book, edits=edits)["reaches"] == {"0": ["2"], "1": ["2", "3"], "3": []}
+
+
+def test_a_run_says_whose_changes_it_has_used():
+    edits = {0: "a = 1\nprint(1 / 0)", 1: "b = 3"}
+    answer = run("a = 1", "b = 2", "a + b", edits=edits)
+    assert (answer["printed"], answer["needs"], answer["yours"]) == ("4\n", ["0", "1"], ["1"])
 
 
 def test_an_error_has_only_the_readers_lines():
