@@ -202,7 +202,7 @@ def test_a_page_does_not_run_another_editions_code(svm):
 
 def test_a_figure_says_that_it_does_not_follow_a_changed_function(svm):
     change(svm, "cell-014", "1 - y", "2 - y")
-    expect(cells.find(svm, "cell-018")).to_contain_text("Only Jupyter can make this one again")
+    expect(cells.find(svm, "cell-018")).to_contain_text("Only Jupyter can make this figure again")
     assert "cell-003" not in outdated(svm)
 
 

@@ -38,7 +38,8 @@ export function watchOutputs(offers, views) {
    */
   function sentence(id, cause) {
     if (cause === id) return ["Out of date: ", link(id, "the code"), " has changed. Press Run."];
-    const advice = views[id] ? "Run this cell to see the effect." : "Only Jupyter can make this one again.";
+    const what = offers[id].closest(".cell")?.querySelector("figure") ? "figure" : "output";
+    const advice = views[id] ? "Run this cell to see the effect." : `Only Jupyter can make this ${what} again.`;
     return ["Out of date: ", link(cause, "a cell that it needs"), ` has changed. ${advice}`];
   }
 
