@@ -61,6 +61,6 @@ def own_traceback(error: BaseException, openings: Mapping[str, str] = {OWN: "Lin
     text = "".join([*traceback.format_list(steps), *traceback.format_exception_only(error)])
     for name, opening in openings.items():
         text = text.replace(f'  File "{name}", line', opening)
-    if isinstance(error, SyntaxError) and _FROM_A_CHINESE_KEYBOARD.search(error.msg):
+    if isinstance(error, SyntaxError) and _FROM_A_CHINESE_KEYBOARD.search(str(error)):
         text += "Python needs English punctuation and spaces: switch your keyboard, and retype it."
     return text.replace(", in <module>\n", "\n").rstrip()

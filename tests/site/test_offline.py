@@ -295,7 +295,7 @@ def test_a_browser_can_install_the_site(chromium, url):
 def test_a_cell_runs_offline_in_the_other_engines(reader, host):
     reader.site = host.url
     reader.open(FRONT)
-    reader.press(".offline", "Keep offline")
+    reader.click("[data-part=keep]:enabled")
     reader.sees(".offline", READY)
     host.folder, cell = None, ".cell:has([data-cell=cell-015])"
     reader.open("chapters/svm.html")

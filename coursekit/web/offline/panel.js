@@ -19,6 +19,8 @@ export async function runPanel(panel) {
   let [fault, looks] = ["", 0];
   /** @type {number | undefined} The share that was stored when this page last asked, unless that is settled. */
   let askedAt;
+  /** @type {ServiceWorker | null | undefined} The one that the `fault` is about. */
+  let failed;
 
   /**
    * @param {"never" | "none" | "storing" | "partial" | "ready"} state
@@ -70,16 +72,21 @@ export async function runPanel(panel) {
   if (!(await isPossible())) return say("never", NEVER);
   navigator.serviceWorker.onmessage = (/** @type {MessageEvent<Progress>} */ { data, source }) => {
     if (!(source instanceof ServiceWorker && source.scriptURL.startsWith(SCRIPT))) return;
+    if (source === failed) return; // news of its last files may come after that of its failure
     bar.value = Math.max(bar.value, data.share);
     fault = data.fault ?? "";
+    if (data.fault) failed = source;
     if (data.fault) look();
     else if (panel.dataset.state === "storing") sayProgress();
     else if (panel.dataset.state !== "ready") look(); // another tab has begun
   };
   keep.addEventListener("click", store);
+  keep.removeAttribute("disabled");
   stop.addEventListener("click", async () => {
-    askedAt = undefined;
-    (await registration())?.installing?.postMessage("stop");
+    failed = (await registration())?.installing;
+    if (!failed) return;
+    [fault, askedAt] = ["you stopped it", undefined];
+    failed.postMessage("stop");
   });
   remove.addEventListener("click", async () => {
     if (!confirm("Remove the course's offline copy from this device? Your own work stays.")) return;

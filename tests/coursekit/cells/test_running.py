@@ -248,5 +248,6 @@ def test_settings_and_warnings_stay_within_a_run():
 
 def test_exit_and_endless_recursion_are_errors_like_any_other():
     assert run("raise SystemExit(2)")["error"].endswith("SystemExit: 2")
+    assert "SyntaxError" in run("raise SyntaxError")["error"]
     error = run("def f(): f()\nf()")["error"]
     assert "RecursionError" in error and len(error) < 400
