@@ -68,14 +68,16 @@ def leading_to(wanted: Iterable[Step], every: list[Step]) -> list[Step]:
 
 def reached(edited: Cell, cells: list[Cell]) -> list[str]:
     """The other cells whose statements this one's edit affects, with or without the other edits."""
-    books = [
-        Cell(id=cell["id"], code=cell["code"]) if "shows" not in cell else cell for cell in cells
-    ]
-    moved, i = set(), cells.index(edited)
-    for others in cells, books:
-        versions = ([*others[:i], cell, *others[i + 1 :]] for cell in (books[i], edited))
-        before, after = ({(step.cell["id"], step.key) for step in steps(v)} for v in versions)
-        moved |= {name for name, _ in after - before}
+    plain = [cell for cell in cells if "shows" not in cell]
+    edits = {cell["id"] for cell in plain if "edit" in cell}
+
+    @functools.cache
+    def keys(*applied: str) -> set[tuple[str, int]]:
+        version = (c if c["id"] in applied else Cell(id=c["id"], code=c["code"]) for c in plain)
+        return {(step.cell["id"], step.key) for step in steps(version)}
+
+    own, others = edited["id"], edits - {edited["id"]}
+    moved = {name for rest in (others, ()) for name, _ in keys(*rest, own) - keys(*rest)}
     return [cell["id"] for cell in cells if cell["id"] in moved and cell is not edited]
 
 
